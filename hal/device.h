@@ -1,0 +1,83 @@
+/* The chip device: a cycle counter, sleep and wake, DMA and event counters.
+ *
+ * This header is all that the firmware and the chip model (qemu/model) share. The device's
+ * registers are plain memory. A hart fills them in and rings a doorbell, `slti x0, x0, COMMAND`:
+ * a hint, so a machine without the device does nothing. A command is ordered after the hart's
+ * earlier accesses and before its later ones. Addresses take 64 bits whatever the core's width. */
+#ifndef HAL_DEVICE_H
+#define HAL_DEVICE_H
+
+#include <stdint.h>
+
+#define HAL_DEVICE_VERSION 1
+
+enum hal_device_command {
+    /* Once, first. Eight bytes after the doorbell stands the 32-bit distance from there to a
+     * hal_device_chip. The device answers by setting its `clock_hz`. */
+    HAL_DEVICE_ATTACH = 0x5a0,
+    /* Each hart, once the hal_device_chip is complete. Time starts when all have joined. */
+    HAL_DEVICE_JOIN,
+    /* result = this hart's clock. */
+    HAL_DEVICE_CYCLES,
+    /* Sleeps until woken; a wake-up that came early is kept. result = 1 if no hart ever could
+     * wake this one, else 0. */
+    HAL_DEVICE_SLEEP,
+    /* The same, counted as communication. */
+    HAL_DEVICE_SLEEP_FOR_DATA,
+    /* The same, but only until cycle argument[0]. */
+    HAL_DEVICE_SLEEP_UNTIL,
+    /* Wakes argument[1] harts from index argument[0]. */
+    HAL_DEVICE_WAKE,
+    /* argument[0] = a hal_device_transfer. result = 1 if it leaves RAM, else 0. */
+    HAL_DEVICE_DMA_START,
+    HAL_DEVICE_DMA_WAIT,
+    /* argument[0] = a hal_device_counters to fill. */
+    HAL_DEVICE_COUNTERS,
+    /* Ends the run with status argument[0]. */
+    HAL_DEVICE_EXIT,
+    HAL_DEVICE_COMMAND_END
+};
+
+/* Each hart has its own. */
+struct hal_device_registers {
+    uint64_t argument[2];
+    uint64_t result;
+};
+
+struct hal_device_hart {
+    uint64_t registers;
+    uint32_t id; /* the hardware's; its place in the table is the hart's index */
+    uint32_t cluster;
+};
+
+struct hal_device_chip {
+    uint64_t version;
+    uint64_t clock_hz;                   /* 0 without the device */
+    uint64_t ideal;                      /* the device sets this if only instructions take time */
+    uint64_t runtime_start, runtime_end; /* code that counts as the runtime's; set before ATTACH */
+    uint64_t ram_start, ram_end;
+    uint64_t scratch_start, scratch_stride; /* cluster c's is at start + c * stride */
+    uint64_t hart_table;
+    uint32_t harts, main_hart;
+    uint32_t clusters, io_clusters; /* an I/O cluster comes after the others */
+};
+
+struct hal_device_transfer {
+    uint64_t to, from;
+    uint64_t to_stride, from_stride;
+    uint64_t row_bytes, rows;
+    uint64_t done_at; /* the device's own */
+};
+
+enum hal_activity { HAL_COMPUTE, HAL_COMMUNICATION, HAL_RUNTIME, HAL_IDLE, HAL_ACTIVITIES };
+
+/* Totals since time started. */
+struct hal_device_counters {
+    uint64_t cycles;
+    uint64_t instructions;
+    uint64_t dma_bytes;
+    uint64_t hart_cycles[HAL_ACTIVITIES]; /* sums to cycles * harts */
+    uint64_t main_cycles[HAL_ACTIVITIES]; /* the main hart's part of that */
+};
+
+#endif

@@ -1,0 +1,150 @@
+/* The chip model: a clock for each hart, and the memory system that they share.
+ *
+ * One hart runs at a time, so nothing here takes a lock. Nothing here knows QEMU either:
+ * plugin.c feeds in instructions and accesses, and switches host threads when told to. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include "calendar.h"
+#include "chip.h"
+#include "decode.h"
+#include "hal/device.h"
+#include "util.h"
+
+#define MODEL_MAX_HARTS 512
+#define MODEL_ATOMIC_QUEUES 4096
+
+/* A run of instructions that only its first may synchronise, and only its last may leave. */
+struct segment {
+    uint64_t start, end;
+    uint32_t instructions, cycles;
+    uint32_t runtime_mask; /* all ones in the runtime's code */
+    uint32_t taken_cycles; /* more, if it ends in a branch that is taken */
+    uint32_t command;      /* the doorbell that it starts with, if any */
+    bool synchronises;
+};
+
+struct hart {
+    /* Touched by every segment or access. */
+    uint64_t clock;
+    uint64_t limit; /* past this, others get their turn */
+    uint64_t instructions;
+    const struct segment *segment;
+    uint64_t free_start, free_size; /* addresses that cost nothing to access */
+    uint64_t spent[HAL_ACTIVITIES]; /* computing is the rest of `clock`, and is not kept here */
+
+    unsigned index, cluster;
+    uint64_t quantum;
+    uint64_t last_atomic; /* `instructions` when an atomic was last charged */
+    struct cache_way *cache;
+    struct hal_device_registers *registers;
+
+    bool asleep;
+    enum hal_activity sleep_activity;
+    uint64_t resume_at;   /* its key in the run queue */
+    uint64_t wake_at;     /* a wake-up that came while it was awake, or NEVER */
+    unsigned queue_place; /* from 1; 0 if not queued */
+    uint64_t reported[HAL_ACTIVITIES];
+} __attribute__((aligned(64)));
+
+/* Something that bytes queue for. Harts' accesses overtake DMA, as an arbiter would let them. */
+struct link {
+    struct calendar accesses, all;
+};
+
+struct cluster {
+    struct link in, out;
+    uint64_t dma_free_at;
+    unsigned x, y;
+};
+
+struct model {
+    struct chip chip;
+    struct hal_device_chip layout;
+    uintptr_t guest_to_host; /* add this to a RAM address */
+    struct hart **harts;     /* by index */
+    struct cluster *clusters;
+    unsigned torus_width, torus_height;
+    struct link dram;
+    uint64_t dma_bytes;
+
+    struct cache_line *directory;
+    unsigned line_shift, set_mask;
+    struct {
+        uint64_t address, free_at;
+    } atomics[MODEL_ATOMIC_QUEUES];
+
+    struct hart *queue[MODEL_MAX_HARTS + 1]; /* a binary heap, from 1 */
+    unsigned queued;
+    /* Runs `to`, and returns when some hart has handed over to `from` again. */
+    void (*hand_over)(struct hart *from, struct hart *to);
+};
+
+/* model.c. `chip`, `layout`, `guest_to_host`, `hand_over` and `harts` must be set. */
+void model_start(struct model *model);
+/* The host's view of `size` bytes of RAM, or NULL if they are not all in RAM. */
+void *model_ram(const struct model *model, uint64_t address, uint64_t size);
+
+/* core.c. Makes the segment that starts at code[0], at address `pc`. */
+struct segment core_segment(const struct model *model, const struct instruction *code, size_t count,
+                            uint64_t pc);
+
+/* sched.c */
+void sched_start(struct model *model);
+struct hart *sched_next(struct model *model);
+void sched_yield_to_earlier(struct model *model, struct hart *hart);
+void sched_end_quantum(struct model *model, struct hart *hart);
+void sched_shrink_quantum(struct model *model, struct hart *hart);
+/* Returns false on a deadlock. */
+bool sched_sleep(struct model *model, struct hart *hart, enum hal_activity activity,
+                 uint64_t deadline);
+void sched_wake(struct model *model, struct hart *waker, struct hart *sleeper);
+
+/* network.c. Places are clusters' numbers, or these. */
+enum { PLACE_DRAM = -1, PLACE_DEVICE = -2 };
+void network_init(struct model *model);
+int network_place_of(const struct model *model, uint64_t address);
+uint64_t network_one_way(const struct model *model, unsigned from, unsigned to);
+/* Books a hart's access, and returns the cycles that it queues. */
+uint64_t network_access(struct model *model, int from, int to, uint64_t time, uint64_t bytes);
+/* Books a transfer by cluster `engine`, and returns when its last byte has left. */
+uint64_t network_stream(struct model *model, unsigned engine, int from, int to, uint64_t time,
+                        uint64_t bytes);
+
+/* cache.c */
+void cache_init(struct model *model);
+/* Returns the stall. */
+uint64_t cache_access(struct model *model, struct hart *hart, uint64_t address, bool write,
+                      uint64_t time);
+void cache_invalidate(struct model *model, uint64_t address, uint64_t size);
+
+/* memory.c. Charges an access by an instruction that started at `time`. */
+void memory_access(struct model *model, struct hart *hart, uint64_t address, enum kind kind,
+                   uint64_t time);
+
+/* dma.c. Both return false if the transfer leaves RAM. */
+bool dma_start(struct model *model, struct hart *hart, struct hal_device_transfer *transfer);
+bool dma_wait(struct model *model, struct hart *hart, const struct hal_device_transfer *transfer);
+
+/* counters.c. No hart that is awake may have a clock before `time`. */
+void counters_read(struct model *model, uint64_t time, struct hal_device_counters *counters);
+
+/* device.c. Any command from CYCLES to COUNTERS. */
+void device_command(struct model *model, struct hart *hart, enum hal_device_command command);
+
+/* Leaves the previous segment. Only now is it known whether its branch was taken. */
+static inline void core_arrive(struct hart *hart, const struct segment *next) {
+    uint64_t cycles = next->start == hart->segment->end ? 0 : hart->segment->taken_cycles;
+    hart->clock += cycles;
+    hart->spent[HAL_RUNTIME] += cycles & next->runtime_mask;
+    hart->segment = next;
+}
+
+/* Charges the whole segment ahead. */
+static inline void core_execute(struct hart *hart, const struct segment *segment) {
+    hart->clock += segment->cycles;
+    hart->spent[HAL_RUNTIME] += segment->cycles & segment->runtime_mask;
+    hart->instructions += segment->instructions;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* The part of QEMU's plugin interface that the model uses. Debian ships no header for it. These
+ * functions have the same signatures from interface version 1 (QEMU 7.2) to 4 (QEMU 10.0). */
+#ifndef MODEL_QEMU_API_H
+#define MODEL_QEMU_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define QEMU_EXPORT __attribute__((visibility("default")))
+
+enum { QEMU_PLUGIN_CB_NO_REGS = 0, QEMU_PLUGIN_MEM_RW = 3 };
+
+struct qemu_plugin_tb;
+struct qemu_plugin_insn;
+struct qemu_info {
+    const char *target_name; /* more follows, which the model does not read */
+};
+
+typedef void qemu_translate_fn(uint64_t plugin, struct qemu_plugin_tb *block);
+typedef void qemu_execute_fn(unsigned vcpu, void *data);
+typedef void qemu_access_fn(unsigned vcpu, uint32_t info, uint64_t address, void *data);
+
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, qemu_translate_fn *callback);
+void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *block, qemu_execute_fn *callback,
+                                          int flags, void *data);
+void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_plugin_insn *insn,
+                                            qemu_execute_fn *callback, int flags, void *data);
+void qemu_plugin_register_vcpu_mem_cb(struct qemu_plugin_insn *insn, qemu_access_fn *callback,
+                                      int flags, int directions, void *data);
+size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *block);
+struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *block, size_t index);
+size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *insn);
+uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
+void *qemu_plugin_insn_haddr(const struct qemu_plugin_insn *insn);
+
+/* What QEMU looks for in a plugin. */
+QEMU_EXPORT extern int qemu_plugin_version;
+QEMU_EXPORT int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,
+                                    char **argv);
+
+#endif
