@@ -1,0 +1,60 @@
+/* From reset to the runtime: learns the machine, and brings up its harts. */
+#include "boot/boot.h"
+#include "boot/fdt.h"
+
+_Static_assert(offsetof(struct hal_hart, stack_top) == BOOT_HART_STACK_TOP, "see start.S");
+_Static_assert(offsetof(struct hal_hart, tls) == BOOT_HART_TLS, "see start.S");
+_Static_assert(offsetof(struct hal_hart, id) == (size_t)BOOT_HART_ID, "see start.S");
+
+/* From linker/antler.ld. */
+extern char boot_image_start[], boot_image_end[], boot_bss_start[], boot_bss_end[];
+extern char boot_runtime_start[], boot_runtime_end[], boot_tls_start[];
+extern const struct { uint32_t data, size, align; } boot_tls_shape;
+
+/* In .data: harts read it while .bss is still being cleared. */
+hal_word_t boot_harts __attribute__((section(".data.boot_harts")));
+hal_word_t boot_hart_count;
+
+/* Copies out all that is needed, so that the tree's memory is free RAM afterwards. */
+static void learn_machine(const void *device_tree) {
+    struct fdt_facts facts = {
+        .address = (uintptr_t)boot_image_start,
+        .ids = hal_machine.ids,
+        .ids_max = HAL_MAX_HARTS,
+        .arguments = hal_machine.arguments,
+        .arguments_max = HAL_ARGUMENTS_MAX,
+    };
+    const char *fault = boot_fdt_read(device_tree, SIZE_MAX, &facts);
+    if (fault)
+        ant__refuse("the device tree at %p %s", device_tree, fault);
+
+    hal_machine.ram_start = (uintptr_t)facts.ram_start;
+    hal_machine.ram_end = facts.ram_end > UINTPTR_MAX ? UINTPTR_MAX : (uintptr_t)facts.ram_end;
+    hal_machine.free_start = (uintptr_t)boot_image_end;
+    hal_machine.timebase_hz = facts.timebase_hz;
+    hal_machine.hart_count = facts.hart_count;
+    hal_machine.tls_image = boot_tls_start;
+    hal_machine.tls_data = boot_tls_shape.data;
+    hal_machine.tls_size = boot_tls_shape.size;
+    hal_machine.tls_align = boot_tls_shape.align;
+}
+
+void boot_prepare(uintptr_t id, const void *device_tree) {
+    __builtin_memset(boot_bss_start, 0, (uintptr_t)boot_bss_end - (uintptr_t)boot_bss_start);
+    hal_init((uintptr_t)boot_runtime_start, (uintptr_t)boot_runtime_end);
+    learn_machine(device_tree);
+    ant__lay_out();
+    hal_describe_chip();
+
+    boot_hart_count = hal_machine.hart_count;
+    /* Release: a hart that sees the table also sees its stack and its TLS. */
+    hal_store_release(&boot_harts, (hal_word_t)hal_machine.harts);
+    for (unsigned i = 0; i < hal_machine.hart_count; i++)
+        if (hal_machine.ids[i] != id)
+            hal_board_interrupt(hal_machine.ids[i]);
+}
+
+void boot_hart(struct hal_hart *self) {
+    hal_hart_online(self);
+    ant__run_hart();
+}

@@ -1,0 +1,116 @@
+/* Finds the chip device and drives it. What it would do, the harts do themselves without it. */
+#include "hal/hal.h"
+
+struct hal_machine hal_machine;
+__thread struct hal_hart *hal_self HAL_HOT_TLS;
+
+static struct hal_device_chip chip = {.version = HAL_DEVICE_VERSION};
+
+void hal_init(uintptr_t runtime_start, uintptr_t runtime_end) {
+    chip.runtime_start = runtime_start;
+    chip.runtime_end = runtime_end;
+#if HAL_BOARD_HAS_DEVICE
+    __asm__ volatile(".option push\n"
+                     ".option norvc\n"
+                     ".option norelax\n"
+                     "slti x0, x0, %0\n"
+                     "j 1f\n"
+                     ".word %1 - .\n"
+                     "1: .option pop"
+                     :
+                     : "i"(HAL_DEVICE_ATTACH), "S"(&chip)
+                     : "memory");
+#endif
+    hal_board_init();
+}
+
+void hal_describe_chip(void) {
+    static struct hal_device_hart table[HAL_BOARD_HAS_DEVICE ? HAL_MAX_HARTS : 1];
+    if (!chip.clock_hz)
+        return;
+    for (unsigned i = 0; i < hal_machine.hart_count; i++) {
+        struct hal_hart *hart = hal_machine.harts[i];
+        table[i] = (struct hal_device_hart){(uintptr_t)&hart->registers, hart->id, hart->cluster};
+    }
+    chip.ram_start = hal_machine.ram_start;
+    chip.ram_end = hal_machine.ram_end;
+    chip.scratch_start = hal_machine.scratch_start;
+    chip.scratch_stride = hal_machine.scratch_stride;
+    chip.hart_table = (uintptr_t)table;
+    chip.harts = hal_machine.hart_count;
+    chip.main_hart = hal_machine.main_hart;
+    chip.clusters = hal_machine.clusters;
+    chip.io_clusters = hal_machine.io_clusters;
+}
+
+void hal_hart_online(struct hal_hart *self) {
+    self->has_device = chip.clock_hz != 0;
+    /* A wake-up by the device takes ten cycles, which leaves nothing for polling to save. */
+    self->spins = self->has_device ? 0 : HAL_BOARD_SPINS;
+    hal_self = self;
+    if (self->has_device)
+        hal_ring(HAL_DEVICE_JOIN);
+}
+
+void hal_exit(int status) {
+    if (hal_self && hal_has_device(hal_self)) {
+        hal_self->registers.argument[0] = (unsigned)status;
+        hal_ring(HAL_DEVICE_EXIT);
+    }
+    hal_board_exit(status);
+}
+
+enum hal_timing hal_timing(void) {
+    if (!chip.clock_hz)
+        return HAL_NATIVE;
+    return chip.ideal ? HAL_IDEAL : HAL_CHIP;
+}
+
+uint64_t hal_clock_hz(void) {
+    return chip.clock_hz ? chip.clock_hz : hal_board_clock_hz();
+}
+
+void hal_counters(struct hal_device_counters *counters) {
+    if (hal_has_device(hal_self)) {
+        hal_self->registers.argument[0] = (uintptr_t)counters;
+        hal_ring(HAL_DEVICE_COUNTERS);
+        return;
+    }
+    *counters = (struct hal_device_counters){0};
+    for (unsigned i = 0; i < hal_machine.hart_count; i++)
+        counters->dma_bytes += hal_machine.harts[i]->bytes_copied;
+    counters->cycles = hal_board_cycles();
+}
+
+void hal_sleep_until(uint64_t cycle) {
+    if (!hal_has_device(hal_self)) {
+        hal_native_sleep(cycle);
+        return;
+    }
+    hal_self->registers.argument[0] = cycle;
+    hal_ring(HAL_DEVICE_SLEEP_UNTIL);
+}
+
+bool hal_dma_start(struct hal_device_transfer *transfer) {
+    struct hal_hart *self = hal_self;
+    if (!hal_has_device(self))
+        return true;
+    self->registers.argument[0] = (uintptr_t)transfer;
+    hal_ring(HAL_DEVICE_DMA_START);
+    return !self->registers.result;
+}
+
+bool hal_dma_wait(struct hal_device_transfer *transfer) {
+    struct hal_hart *self = hal_self;
+    if (hal_has_device(self)) {
+        self->registers.argument[0] = (uintptr_t)transfer;
+        hal_ring(HAL_DEVICE_DMA_WAIT);
+        return !self->registers.result;
+    }
+    for (size_t row = 0; row < transfer->rows; row++)
+        __builtin_memmove((void *)(uintptr_t)(transfer->to + row * transfer->to_stride),
+                          (const void *)(uintptr_t)(transfer->from + row * transfer->from_stride),
+                          (size_t)transfer->row_bytes);
+    self->bytes_copied += transfer->rows * transfer->row_bytes;
+    return true;
+}

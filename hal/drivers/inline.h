@@ -1,0 +1,48 @@
+/* The HAL's hot paths: a doorbell if the chip device is there, and the board's own means if not. */
+#ifndef HAL_DRIVERS_INLINE_H
+#define HAL_DRIVERS_INLINE_H
+
+#if HAL_BOARD_HAS_DEVICE
+#define hal_ring(command) __asm__ volatile("slti x0, x0, %0" : : "i"(command) : "memory")
+#else
+#define hal_ring(command) ((void)0)
+#endif
+
+bool hal_native_sleep(uint64_t deadline);
+void hal_native_wake(unsigned first, unsigned count);
+
+static inline bool hal_has_device(const struct hal_hart *self) {
+    return HAL_BOARD_HAS_DEVICE && __builtin_expect(self->has_device, 1);
+}
+
+static inline uint64_t hal_cycles(void) {
+    struct hal_hart *self = hal_self;
+    if (!hal_has_device(self))
+        return hal_board_cycles();
+    hal_ring(HAL_DEVICE_CYCLES);
+    return self->registers.result;
+}
+
+static inline bool hal_sleep(bool for_data) {
+    struct hal_hart *self = hal_self;
+    if (!hal_has_device(self))
+        return hal_native_sleep(HAL_NEVER);
+    if (for_data)
+        hal_ring(HAL_DEVICE_SLEEP_FOR_DATA);
+    else
+        hal_ring(HAL_DEVICE_SLEEP);
+    return !self->registers.result;
+}
+
+static inline void hal_wake(unsigned first, unsigned count) {
+    struct hal_hart *self = hal_self;
+    if (!hal_has_device(self)) {
+        hal_native_wake(first, count);
+        return;
+    }
+    self->registers.argument[0] = first;
+    self->registers.argument[1] = count;
+    hal_ring(HAL_DEVICE_WAKE);
+}
+
+#endif

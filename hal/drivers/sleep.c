@@ -1,0 +1,58 @@
+/* Sleep and wake without the chip device.
+ *
+ * A word in memory says whether a hart has been woken; the interrupt only makes it look. So no
+ * wake-up is lost, whenever the interrupt is cleared and even if `wfi` does nothing. */
+#include "hal/hal.h"
+
+enum { AWAKE, WOKEN, ASLEEP, ASLEEP_WITH_DEADLINE };
+enum { WATCHES_A_SECOND = 4 };
+
+void hal_native_wake(unsigned first, unsigned count) {
+    for (unsigned i = first; i < first + count; i++) {
+        struct hal_hart *hart = hal_machine.harts[i];
+        /* Releases what the sleeper was waiting for. */
+        if (hart != hal_self && hal_swap(&hart->sleep_state, WOKEN) >= ASLEEP)
+            hal_board_interrupt(hart->id);
+    }
+}
+
+/* Returns how often all harts have gone to sleep, or 0 if one is not asleep for good. */
+static hal_word_t census(void) {
+    hal_word_t sleeps = 0;
+    for (unsigned i = 0; i < hal_machine.hart_count; i++) {
+        /* Acquire: the count belongs to this sleep or a later one. */
+        if (hal_load_acquire(&hal_machine.harts[i]->sleep_state) != ASLEEP)
+            return 0;
+        sleeps += hal_load_acquire(&hal_machine.harts[i]->sleeps);
+    }
+    return sleeps;
+}
+
+/* Harts are looked at one by one. But if each is in the same sleep on two rounds, all were asleep
+ * at once between the rounds, and nobody was left to wake them. */
+static bool is_deadlocked(void) {
+    hal_word_t sleeps = census();
+    return sleeps && sleeps == census();
+}
+
+bool hal_native_sleep(uint64_t deadline) {
+    struct hal_hart *self = hal_self;
+    bool watches = deadline == HAL_NEVER && self->index == hal_machine.main_hart;
+    hal_word_t asleep = deadline == HAL_NEVER ? ASLEEP : ASLEEP_WITH_DEADLINE;
+
+    hal_store(&self->sleeps, hal_load(&self->sleeps) + 1);
+    if (hal_swap(&self->sleep_state, asleep) != WOKEN) {
+        while (hal_load(&self->sleep_state) != WOKEN &&
+               (deadline == HAL_NEVER || hal_board_cycles() < deadline)) {
+            if (watches && hal_board_cycles() >= self->watchdog) {
+                if (is_deadlocked())
+                    return false;
+                self->watchdog = hal_board_cycles() + hal_board_clock_hz() / WATCHES_A_SECOND;
+            }
+            hal_board_idle(self, watches ? self->watchdog : deadline);
+        }
+    }
+    /* A swap, not a store: it acquires from every waker whose WOKEN it overwrites. */
+    hal_swap(&self->sleep_state, AWAKE);
+    return true;
+}

@@ -1,0 +1,125 @@
+/* The port contract: all that the runtime asks of a machine, and all that a board supplies.
+ *
+ * A board is a folder with a hal_board.h, chosen at compile time. Memory that harts share must
+ * be coherent. A hart's id is the hardware's name for it; its index, from 0 without gaps, is ours.
+ * None of this is public: programs use <antler.h>. */
+#ifndef HAL_HAL_H
+#define HAL_HAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "hal/device.h"
+
+#define HAL_NEVER UINT64_MAX
+
+/* The one type that harts share without a lock. */
+typedef uintptr_t hal_word_t;
+
+/* A hart's state. The runtime allocates it, zeroed, and fills in the first five fields. */
+struct hal_hart {
+    uintptr_t stack_top; /* boot/start.S knows the first three */
+    void *tls;
+    uintptr_t id;
+    unsigned index, cluster;
+
+    unsigned spins; /* how often to poll before sleeping */
+    bool has_device;
+    struct hal_device_registers registers;
+
+    /* Without the device. */
+    hal_word_t sleep_state, sleeps;
+    uint64_t alarm, watchdog;
+    uint64_t bytes_copied;
+};
+
+/* ---- What a board supplies, in hal_board.h or beside it ----
+ *
+ * HAL_BOARD_NAME, HAL_MAX_HARTS, HAL_ARGUMENTS_MAX, HAL_BOARD_SPINS (polls before a sleep),
+ * HAL_BOARD_CYCLES_ARE (what hal_board_cycles() counts if not cycles, else NULL) and
+ * HAL_BOARD_HAS_DEVICE (whether hal/device.h may be there).
+ *
+ * The atomics, on hal_word_t; hal/riscv/atomic.h has them for the A extension:
+ *   hal_load, hal_store                       whole, and unordered
+ *   hal_load_acquire, hal_store_release
+ *   hal_swap, hal_fetch_add, hal_fetch_or, hal_fetch_and, hal_compare_swap
+ *                                             each both acquires and releases
+ *   hal_fence                                 orders all earlier accesses before all later ones
+ *
+ * HAL_HOT_TLS, hal_tls_load and hal_tls_store, as hal/riscv/tls.h has them. */
+void hal_board_init(void);
+void hal_board_put(char byte);
+_Noreturn void hal_board_exit(int status) __attribute__((cold));
+static inline uint64_t hal_board_cycles(void);
+uint64_t hal_board_clock_hz(void);
+/* Interrupts a hart, after this one's earlier stores. */
+void hal_board_interrupt(uintptr_t id);
+/* Waits for an interrupt or for cycle `deadline`, and clears the interrupt before later loads.
+ * It may return at once. */
+void hal_board_idle(struct hal_hart *self, uint64_t deadline);
+/* The files of a host, if there is one. Each returns -1 on failure. */
+enum hal_host_mode { HAL_HOST_READ, HAL_HOST_WRITE, HAL_HOST_APPEND, HAL_HOST_UPDATE };
+intptr_t hal_host_open(const char *path, size_t length, enum hal_host_mode mode);
+intptr_t hal_host_read(intptr_t file, void *data, size_t size);
+intptr_t hal_host_write(intptr_t file, const void *data, size_t size);
+intptr_t hal_host_close(intptr_t file);
+int hal_host_errno(void);
+
+#include "hal_board.h"
+
+/* ---- What boot finds, and the runtime completes ---- */
+
+struct hal_machine {
+    uintptr_t ram_start, free_start, ram_end; /* the image ends at free_start */
+    uint64_t timebase_hz;
+    unsigned hart_count;
+    uintptr_t ids[HAL_MAX_HARTS];
+    char arguments[HAL_ARGUMENTS_MAX];
+    const void *tls_image; /* tls_data bytes to copy, then zeros up to tls_size */
+    size_t tls_data, tls_size, tls_align;
+
+    /* From ant__lay_out(). */
+    struct hal_hart *harts[HAL_MAX_HARTS];
+    unsigned main_hart, clusters, io_clusters;
+    uintptr_t scratch_start, scratch_stride;
+};
+extern struct hal_machine hal_machine;
+
+/* NULL until this hart is online. */
+extern __thread struct hal_hart *hal_self __attribute__((tls_model("local-exec")));
+
+/* The runtime's side of booting. One hart lays out memory; then each runs, on its own stack. */
+void ant__lay_out(void);
+_Noreturn void ant__run_hart(void);
+_Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void ant__trap(const char *cause, uintptr_t value, uintptr_t pc, uintptr_t caller);
+
+/* ---- What the HAL builds from that, on the device if it is there ---- */
+
+void hal_init(uintptr_t runtime_start, uintptr_t runtime_end);
+void hal_describe_chip(void);
+void hal_hart_online(struct hal_hart *self);
+_Noreturn void hal_exit(int status);
+
+enum hal_timing { HAL_NATIVE, HAL_IDEAL, HAL_CHIP };
+enum hal_timing hal_timing(void);
+uint64_t hal_clock_hz(void);
+static inline uint64_t hal_cycles(void);
+/* Natively, only `cycles` and `dma_bytes` are measured. */
+void hal_counters(struct hal_device_counters *counters);
+
+/* Sleeps until woken. A wake-up that came early is kept, one may come for no reason, and the
+ * waker's earlier stores are visible after it. Returns false if all harts would sleep for ever. */
+static inline bool hal_sleep(bool for_data);
+void hal_sleep_until(uint64_t cycle);
+/* Wakes `count` harts from index `first`, other than the caller. */
+static inline void hal_wake(unsigned first, unsigned count);
+
+/* The bytes move at some time between the two. Both return false for a transfer outside RAM. */
+bool hal_dma_start(struct hal_device_transfer *transfer);
+bool hal_dma_wait(struct hal_device_transfer *transfer);
+
+#include "hal/drivers/inline.h"
+
+#endif

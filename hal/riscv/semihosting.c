@@ -1,0 +1,57 @@
+/* The host's files, through RISC-V semihosting. Without a debugger or an emulator to answer, a
+ * call is a breakpoint trap; the runtime makes none unless told that a host is there. */
+#include "hal/hal.h"
+
+enum { SYS_OPEN = 0x01, SYS_CLOSE = 0x02, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS_ERRNO = 0x13 };
+enum { CHUNK = 1 << 20 }; /* the host buffers a whole call */
+
+/* The three instructions must be uncompressed, and in one page. */
+static __attribute__((noinline)) intptr_t call(uintptr_t operation, const uintptr_t *arguments) {
+    register uintptr_t a0 __asm__("a0") = operation;
+    register const uintptr_t *a1 __asm__("a1") = arguments;
+    __asm__ volatile(".balign 16\n"
+                     ".option push\n"
+                     ".option norvc\n"
+                     "slli x0, x0, 0x1f\n"
+                     "ebreak\n"
+                     "srai x0, x0, 7\n"
+                     ".option pop"
+                     : "+r"(a0)
+                     : "r"(a1)
+                     : "memory");
+    return (intptr_t)a0;
+}
+
+intptr_t hal_host_open(const char *path, size_t length, enum hal_host_mode mode) {
+    static const uint8_t modes[] = {
+        [HAL_HOST_READ] = 1,   /* "rb" */
+        [HAL_HOST_UPDATE] = 3, /* "r+b" */
+        [HAL_HOST_WRITE] = 5,  /* "wb" */
+        [HAL_HOST_APPEND] = 9, /* "ab" */
+    };
+    return call(SYS_OPEN, (uintptr_t[]){(uintptr_t)path, modes[mode], length});
+}
+
+/* The host answers with the number of bytes that it did not move. */
+static intptr_t move(uintptr_t operation, intptr_t file, uintptr_t data, size_t size) {
+    size = size < CHUNK ? size : CHUNK;
+    intptr_t left = call(operation, (uintptr_t[]){(uintptr_t)file, data, size});
+    return left < 0 ? -1 : (intptr_t)size - left;
+}
+
+intptr_t hal_host_read(intptr_t file, void *data, size_t size) {
+    return move(SYS_READ, file, (uintptr_t)data, size);
+}
+
+intptr_t hal_host_write(intptr_t file, const void *data, size_t size) {
+    intptr_t written = move(SYS_WRITE, file, (uintptr_t)data, size);
+    return written == 0 && size ? -1 : written;
+}
+
+intptr_t hal_host_close(intptr_t file) {
+    return call(SYS_CLOSE, (uintptr_t[]){(uintptr_t)file});
+}
+
+int hal_host_errno(void) {
+    return (int)call(SYS_ERRNO, NULL);
+}

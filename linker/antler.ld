@@ -1,0 +1,95 @@
+/* The image, for every board. The board's memory.ld gives the region RAM.
+ *
+ * Code and constants come first, then data on a page of its own: QEMU slows down every store to a
+ * page that holds code. The boot stack follows .bss, and all RAM after it is the runtime's to lay
+ * out. The link uses --orphan-handling=error, so a section that is not named here fails it. */
+OUTPUT_ARCH(riscv)
+ENTRY(boot_start)
+INCLUDE memory.ld
+
+PHDRS {
+    code PT_LOAD FLAGS(5);
+    data PT_LOAD FLAGS(6);
+    tls PT_TLS;
+}
+
+SECTIONS {
+    .text : {
+        boot_image_start = .;
+        KEEP(*(.text.boot_start))
+        boot_runtime_start = .;
+        *libantler.a:*(.text .text.*)
+        boot_runtime_end = .;
+        *(.text .text.*)
+    } >RAM :code
+
+    .rodata : {
+        *(.rodata .rodata.*)
+        . = ALIGN(8);
+        ant__apps_start = .;
+        KEEP(*(SORT_BY_NAME(.ant_apps.*)))
+        ant__apps_end = .;
+        __preinit_array_start = .;
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+        __fini_array_end = .;
+        . = ALIGN(4096);
+    } >RAM :code
+
+    /* Each hart gets a copy of these two. */
+    .tdata : {
+        boot_tls_start = .;
+        *(.tdata.hot)
+        *(.tdata .tdata.*)
+    } >RAM :data :tls
+    .tbss : { *(.tbss .tbss.* .tcommon) } >RAM :data :tls
+
+    .data : ALIGN(64) {
+        *(.data .data.*)
+        *(.got .got.plt)
+        __global_pointer$ = . + 0x800;
+        *(.srodata .srodata.*)
+        *(.sdata .sdata.*)
+        . = ALIGN(8);
+        boot_tls_shape = .;
+        LONG(SIZEOF(.tdata))
+        LONG(SIZEOF(.tbss) ? ADDR(.tbss) + SIZEOF(.tbss) - ADDR(.tdata) : SIZEOF(.tdata))
+        LONG(MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)))
+    } >RAM :data
+
+    .bss (NOLOAD) : ALIGN(16) {
+        boot_bss_start = .;
+        *(.sbss .sbss.* .scommon)
+        *(.bss .bss.* COMMON)
+        . = ALIGN(16);
+        boot_bss_end = .;
+        . += 4096;
+        boot_stack_top = .;
+        boot_image_end = .;
+    } >RAM :data
+
+    .riscv.attributes 0 : { *(.riscv.attributes) }
+    .comment 0 : { *(.comment) }
+    .debug_abbrev 0 : { *(.debug_abbrev) }
+    .debug_addr 0 : { *(.debug_addr) }
+    .debug_aranges 0 : { *(.debug_aranges) }
+    .debug_frame 0 : { *(.debug_frame) }
+    .debug_info 0 : { *(.debug_info) }
+    .debug_line 0 : { *(.debug_line .debug_line.*) }
+    .debug_line_str 0 : { *(.debug_line_str) }
+    .debug_loc 0 : { *(.debug_loc) }
+    .debug_loclists 0 : { *(.debug_loclists) }
+    .debug_macro 0 : { *(.debug_macro) }
+    .debug_ranges 0 : { *(.debug_ranges) }
+    .debug_rnglists 0 : { *(.debug_rnglists) }
+    .debug_str 0 : { *(.debug_str) }
+    .debug_str_offsets 0 : { *(.debug_str_offsets) }
+    .rela.dyn : { *(.rela.*) }
+    ASSERT(SIZEOF(.rela.dyn) == 0, "Antler images are not relocatable")
+    /DISCARD/ : { *(.eh_frame .note .note.* .iplt .igot.plt) }
+}
