@@ -1,0 +1,63 @@
+#include "runtime/core/chip.h"
+
+#include "runtime/core/fail.h"
+#include "runtime/tasks/tasks.h"
+
+struct chip ant__chip;
+
+unsigned ant_harts(void) {
+    return ant__chip.harts;
+}
+
+unsigned ant_clusters(void) {
+    return ant__chip.clusters;
+}
+
+const struct cluster_entry *ant__cluster_entry(unsigned cluster, const void *place) {
+    if (cluster >= ant__all_clusters())
+        ant__panic_at(place, "there is no cluster %d: the last is %u", (int)cluster,
+                      ant__all_clusters() - 1);
+    return &ant__chip.entries[cluster];
+}
+
+unsigned ant_cluster_harts(unsigned cluster) {
+    return ant__cluster_entry(cluster, ANT__CALLER)->harts;
+}
+
+unsigned ant_cluster_first_hart(unsigned cluster) {
+    return ant__cluster_entry(cluster, ANT__CALLER)->first_hart;
+}
+
+unsigned ant_hart_in_cluster(void) {
+    return ant_hart() - ant__self()->cluster->first_hart;
+}
+
+uint64_t ant_cycles_per_second(void) {
+    return hal_clock_hz();
+}
+
+void ant_sleep(uint64_t cycles) {
+    uint64_t now = hal_cycles();
+    uint64_t until = cycles < HAL_NEVER / 2 - now ? now + cycles : HAL_NEVER / 2;
+    while (hal_cycles() < until)
+        hal_sleep_until(until);
+}
+
+void ant__wake_leaders(void) {
+    const struct cluster_entry *end = ant__chip.entries + ant__chip.clusters;
+    for (const struct cluster_entry *entry = ant__chip.entries; entry < end; entry++)
+        hal_wake(entry->first_hart, 1);
+}
+
+static void check_in(void *unused) {
+    (void)unused;
+}
+
+void ant__run_hart(void) {
+    ant__deque_adopt();
+    if (ant_hart() != hal_machine.main_hart)
+        ant__work_for_ever();
+    /* No program should time the harts' start. */
+    ant_on_all(check_in, NULL);
+    ant__run_program();
+}

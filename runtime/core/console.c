@@ -1,0 +1,112 @@
+#include "runtime/core/console.h"
+
+#include <antler/lock.h>
+
+#include "runtime/core/options.h"
+
+enum { PATIENCE = 1 << 22 }; /* tries at the lock; its holder may be the hart that has died */
+
+static ant_lock_t lock;
+static enum channel current = CHANNEL_OUTPUT;
+
+static void switch_to(enum channel channel) {
+    if (ant__options.hosted && channel != current) {
+        hal_board_put(ANT__ESCAPE);
+        hal_board_put((char)channel);
+    }
+    current = channel;
+}
+
+static void put(char byte) {
+    if (byte == ANT__ESCAPE && ant__options.hosted)
+        hal_board_put(byte);
+    hal_board_put(byte);
+}
+
+void ant__console_write(enum channel channel, const char *bytes, size_t size) {
+    if (channel == CHANNEL_PROGRESS && !ant__options.hosted)
+        return;
+    ant_lock(&lock);
+    switch_to(channel);
+    while (size--)
+        put(*bytes++);
+    ant_unlock(&lock);
+}
+
+void ant__console_seize(enum channel channel) {
+    static hal_word_t speaker;
+    hal_word_t me = (hal_word_t)hal_self | 1;
+    hal_word_t first = hal_compare_swap(&speaker, 0, me);
+    if (first && first != me)
+        for (;;)
+            hal_sleep_until(HAL_NEVER / 2);
+
+    bool mine = first || !hal_self || hal_load(&lock.owner) == (hal_word_t)hal_self;
+    for (unsigned tries = 0; !mine && tries < PATIENCE; tries++)
+        mine = ant_try_lock(&lock);
+    switch_to(channel);
+}
+
+static void put_text(const char *text) {
+    while (*text)
+        put(*text++);
+}
+
+static void put_number(unsigned long long value, unsigned base) {
+    if (value >= base)
+        put_number(value / base, base);
+    put("0123456789abcdef"[value % base]);
+}
+
+static void put_integer(char conversion, unsigned longs, va_list *arguments) {
+    if (conversion != 'd') {
+        put_number(longs == 0   ? va_arg(*arguments, unsigned)
+                   : longs == 1 ? va_arg(*arguments, unsigned long)
+                                : va_arg(*arguments, unsigned long long),
+                   conversion == 'x' ? 16 : 10);
+        return;
+    }
+    long long value = longs == 0   ? va_arg(*arguments, int)
+                      : longs == 1 ? va_arg(*arguments, long)
+                                   : va_arg(*arguments, long long);
+    if (value < 0)
+        put('-');
+    put_number(value < 0 ? -(unsigned long long)value : (unsigned long long)value, 10);
+}
+
+void ant__console_format(const char *format, va_list arguments) {
+    va_list rest;
+    va_copy(rest, arguments);
+    for (; *format; format++) {
+        if (*format != '%' || format[1] == '%') {
+            format += *format == '%';
+            put(*format);
+            continue;
+        }
+        const char *start = format++;
+        unsigned longs = 0;
+        for (; *format == 'l' || *format == 'z'; format++)
+            longs++;
+        if (*format == 's') {
+            put_text(va_arg(rest, const char *));
+        } else if (*format == 'c') {
+            put((char)va_arg(rest, int));
+        } else if (*format == 'p') {
+            put_text("0x");
+            put_number((uintptr_t)va_arg(rest, void *), 16);
+        } else if (*format == 'd' || *format == 'u' || *format == 'x') {
+            put_integer(*format, longs, &rest);
+        } else { /* the arguments after an unknown conversion cannot be found */
+            put_text(start);
+            break;
+        }
+    }
+    va_end(rest);
+}
+
+void ant__console_print(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ant__console_format(format, arguments);
+    va_end(arguments);
+}

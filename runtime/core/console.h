@@ -1,0 +1,31 @@
+/* The console: one UART for all harts.
+ *
+ * Under the antler command it carries several channels. The byte ANT__ESCAPE and a channel's
+ * letter switch to that channel, and a doubled ANT__ESCAPE stands for itself. */
+#ifndef RUNTIME_CORE_CONSOLE_H
+#define RUNTIME_CORE_CONSOLE_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define ANT__ESCAPE '\x10'
+
+enum channel {
+    CHANNEL_OUTPUT = 'o',
+    CHANNEL_ERROR = 'e',
+    CHANNEL_FAULT = 'f',    /* the host turns its "at 0x..." lines into source lines */
+    CHANNEL_PROGRESS = 'p', /* dropped if there is no host */
+};
+
+/* Nothing from another hart comes between these bytes. */
+void ant__console_write(enum channel channel, const char *bytes, size_t size);
+
+/* Takes the console for the run's last words, from a hart that may hold it already or may not be
+ * online. It returns to the first caller only. */
+void ant__console_seize(enum channel channel);
+
+/* After ant__console_seize(). <antler/panic.h> lists the conversions. */
+void ant__console_format(const char *format, va_list arguments);
+void ant__console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,97 @@
+#include "runtime/core/options.h"
+
+#include "hal/hal.h"
+
+struct options ant__options = {
+    .cluster_harts = 16,
+    .scratch = 2 << 20,
+    .stack = 16 << 10,
+    .format = "text",
+    .chip = "default",
+};
+
+static const struct {
+    const char *prefix;
+    size_t *number;
+    const char **text;
+} known[] = {
+    {"--clusters=", .number = &ant__options.clusters},
+    {"--cluster-harts=", .number = &ant__options.cluster_harts},
+    {"--io-harts=", .number = &ant__options.io_harts},
+    {"--scratch=", .number = &ant__options.scratch},
+    {"--stack=", .number = &ant__options.stack},
+    {"--hosted=", .number = &ant__options.hosted},
+    {"--format=", .text = &ant__options.format},
+    {"--chip=", .text = &ant__options.chip},
+    {"--chip-crc32=", .text = &ant__options.chip_crc32},
+};
+
+static int hex_digit(char c) {
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    c |= 'a' - 'A';
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+char *ant__next_word(char **cursor) {
+    char *from = *cursor;
+    while (*from == ' ')
+        from++;
+    if (!*from)
+        return NULL;
+    char *word = from;
+    char *to = from;
+    while (*from && *from != ' ') {
+        if (from[0] == '%' && hex_digit(from[1]) >= 0 && hex_digit(from[2]) >= 0) {
+            *to++ = (char)(hex_digit(from[1]) * 16 + hex_digit(from[2]));
+            from += 3;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *cursor = *from ? from + 1 : from;
+    *to = '\0';
+    return word;
+}
+
+/* The rest of `word` after `prefix`, or NULL. */
+static const char *after(const char *word, const char *prefix) {
+    while (*prefix)
+        if (*word++ != *prefix++)
+            return NULL;
+    return word;
+}
+
+static size_t number(const char *word, const char *digits) {
+    size_t value = 0;
+    do {
+        if (*digits < '0' || *digits > '9' || value > UINT32_MAX / 10 - 1)
+            ant__refuse("the boot argument %s needs a whole number below 2^32", word);
+        value = value * 10 + (size_t)(*digits - '0');
+    } while (*++digits);
+    return value;
+}
+
+static void apply(const char *word) {
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        const char *value = after(word, known[i].prefix);
+        if (!value)
+            continue;
+        if (known[i].number)
+            *known[i].number = number(word, value);
+        else
+            *known[i].text = value;
+        return;
+    }
+    ant__refuse("unknown boot argument %s; the program's own come after --", word);
+}
+
+void ant__read_options(char *arguments) {
+    for (const char *word; (word = ant__next_word(&arguments));) {
+        const char *rest = after(word, "--");
+        if (rest && !*rest)
+            break;
+        apply(word);
+    }
+    ant__options.program_words = arguments;
+}

@@ -1,0 +1,23 @@
+/* Antler's public interface. Each header opens with its rules of use.
+ *
+ * Running out of something returns an error; misuse stops the run with the hart and the place.
+ * Names that begin with ant__ or hal_, and the fields of the types here, are not public. */
+#ifndef ANTLER_H
+#define ANTLER_H
+
+#include <antler/atomic.h>
+#include <antler/barrier.h>
+#include <antler/chip.h>
+#include <antler/collective.h>
+#include <antler/dma.h>
+#include <antler/fork.h>
+#include <antler/heap.h>
+#include <antler/lock.h>
+#include <antler/mailbox.h>
+#include <antler/panic.h>
+#include <antler/region.h>
+#include <antler/signal.h>
+#include <antler/spawn.h>
+#include <antler/team.h>
+
+#endif

@@ -1,0 +1,41 @@
+/* The chip: where the caller is, and what time it is there.
+ *
+ * Compute harts are numbered from 0, cluster by cluster. Clusters differ in size by at most one
+ * hart. With IO_HARTS, an I/O cluster and its harts are numbered after all those; `main` runs
+ * there, and the counts below leave it out. */
+#ifndef ANTLER_CHIP_H
+#define ANTLER_CHIP_H
+
+#include "hal/hal.h"
+
+#define ANT_VERSION "0.1.0"
+#define ANT_MAX_HARTS HAL_MAX_HARTS
+
+static inline unsigned ant_hart(void) {
+    return hal_self->index;
+}
+
+static inline unsigned ant_cluster(void) {
+    return hal_self->cluster;
+}
+
+unsigned ant_harts(void);
+unsigned ant_clusters(void);
+
+unsigned ant_cluster_harts(unsigned cluster);
+unsigned ant_cluster_first_hart(unsigned cluster);
+
+/* The caller's place in its cluster, from 0. */
+unsigned ant_hart_in_cluster(void);
+
+/* The caller's clock. All harts' clocks start together, and none goes back. */
+static inline uint64_t ant_cycles(void) {
+    return hal_cycles();
+}
+
+uint64_t ant_cycles_per_second(void);
+
+/* Sleeps for at least that long. */
+void ant_sleep(uint64_t cycles);
+
+#endif

@@ -1,0 +1,161 @@
+/* A mailbox is a ring in its owner's scratch. Senders are far away, so they take no lock: one
+ * atomic buys a credit, a second picks the slot, and a third marks it full and learns whom to
+ * wake. Receivers are near, and take turns by a lock. */
+#include "runtime/sync/wait.h"
+
+#define WORDS (ANT_MESSAGE_MAX / sizeof(hal_word_t))
+
+enum { TICKET = 32 };
+
+/* A word of the user's message, whatever its type. */
+typedef hal_word_t __attribute__((may_alias)) alias_t;
+
+struct slot {
+    hal_word_t cell; /* its value is the message's size + 1, doubled */
+    hal_word_t words[WORDS];
+};
+
+struct ant_mailbox {
+    hal_word_t credits; /* free slots; below 0, senders that wait for one */
+    hal_word_t sent;    /* times TICKET, plus log2 of the slots: one trip fetches both */
+
+    /* Senders without a credit queue here, and the first sleeps until a slot is granted. */
+    ant_fair_lock_t blocked;
+    hal_word_t grants, sleeper;
+
+    ant_lock_t receiving;
+    size_t received, mask;
+    unsigned cluster;
+    struct slot slots[];
+};
+
+ant_mailbox_t *ant_mailbox_create(unsigned cluster, size_t messages) {
+    ant__cluster_entry(cluster, ANT__CALLER);
+    if (messages > ant__chip.scratch_size / sizeof(struct slot))
+        return NULL;
+    size_t order = 0;
+    while ((size_t)1 << order < messages)
+        order++;
+    size_t slots = (size_t)1 << order;
+    ant_mailbox_t *box = ant_alloc_in(cluster, sizeof *box + slots * sizeof(struct slot));
+    if (!box)
+        return NULL;
+    *box = (ant_mailbox_t){.credits = slots, .sent = order, .mask = slots - 1, .cluster = cluster};
+    for (size_t i = 0; i < slots; i++)
+        box->slots[i].cell = 0;
+    return box;
+}
+
+void ant_mailbox_destroy(ant_mailbox_t *box) {
+    ant_free(box);
+}
+
+/* By whole words where it can, for each store may cross the network. */
+static inline void pack(hal_word_t *to, const unsigned char *from, size_t size) {
+    if ((uintptr_t)from % sizeof *to == 0)
+        for (; size >= sizeof *to; size -= sizeof *to, from += sizeof *to)
+            *to++ = *(const alias_t *)from;
+    while (size) {
+        hal_word_t word = 0;
+        for (size_t byte = 0; byte < sizeof word && size; byte++, size--)
+            word |= (hal_word_t)*from++ << 8 * byte;
+        *to++ = word;
+    }
+}
+
+static inline void unpack(unsigned char *to, const hal_word_t *from, size_t size) {
+    if ((uintptr_t)to % sizeof *from == 0)
+        for (; size >= sizeof *from; size -= sizeof *from, to += sizeof *from)
+            *(alias_t *)to = *from++;
+    for (const unsigned char *byte = (const unsigned char *)from; size; size--)
+        *to++ = *byte++;
+}
+
+/* Slots are emptied in order and there are no more credits than empty slots, so whichever slot
+ * the count picks is empty. */
+static inline void deliver(ant_mailbox_t *box, const void *message, size_t size) {
+    hal_word_t sent = hal_fetch_add(&box->sent, TICKET);
+    struct slot *slot = &box->slots[sent / TICKET & (((size_t)1 << sent % TICKET) - 1)];
+    pack(slot->words, message, size);
+    ant__cell_put(&slot->cell, (size + 1) * 2);
+}
+
+static __attribute__((noinline)) void await_credit(ant_mailbox_t *box) {
+    ant_fair_lock(&box->blocked);
+    /* Sign, then look; the receiver grants, then looks. Both are atomics, so one sees the other. */
+    hal_swap(&box->sleeper, ant_hart() + 1);
+    ANT__WAIT_UNTIL(hal_load_acquire(&box->grants), "room in the mailbox", box, true);
+    hal_store(&box->sleeper, 0);
+    hal_fetch_add(&box->grants, (hal_word_t)-1);
+    ant_fair_unlock(&box->blocked);
+}
+
+static inline void check_size(size_t size, const void *place) {
+    if (size > ANT_MESSAGE_MAX)
+        ant__panic_at(place, "a message of %zu bytes is longer than ANT_MESSAGE_MAX, %u", size,
+                      ANT_MESSAGE_MAX);
+}
+
+void ant_mailbox_send(ant_mailbox_t *box, const void *message, size_t size) {
+    check_size(size, ANT__CALLER);
+    if ((intptr_t)hal_fetch_add(&box->credits, (hal_word_t)-1) <= 0)
+        await_credit(box);
+    deliver(box, message, size);
+}
+
+bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size) {
+    check_size(size, ANT__CALLER);
+    for (hal_word_t credits = hal_load_acquire(&box->credits); (intptr_t)credits > 0;) {
+        hal_word_t seen = hal_compare_swap(&box->credits, credits, credits - 1);
+        if (seen == credits) {
+            deliver(box, message, size);
+            return true;
+        }
+        credits = seen;
+    }
+    return false;
+}
+
+static inline void check_receiver(const ant_mailbox_t *box, const void *place) {
+    if (box->cluster != ant_cluster())
+        ant__panic_at(place, "it receives from a mailbox of cluster %u", box->cluster);
+}
+
+/* Takes the next message and lets the next receiver in. */
+static inline size_t collect(ant_mailbox_t *box, void *message, size_t room, const void *place) {
+    struct slot *slot = &box->slots[box->received++ & box->mask];
+    size_t size = ant__cell_take(&slot->cell, "a message in the mailbox", box) / 2 - 1;
+    if (size > room)
+        ant__panic_at(place, "a message of %zu bytes does not fit in %zu", size, room);
+    unpack(message, slot->words, size);
+
+    /* Release: the slot is read and empty before a sender can have it. */
+    if ((intptr_t)hal_fetch_add(&box->credits, 1) < 0) {
+        hal_fetch_add(&box->grants, 1);
+        hal_word_t sleeper = hal_load(&box->sleeper);
+        if (sleeper)
+            hal_wake((unsigned)sleeper - 1, 1);
+    }
+    ant_unlock(&box->receiving);
+    return size;
+}
+
+size_t ant_mailbox_receive(ant_mailbox_t *box, void *message, size_t room) {
+    check_receiver(box, ANT__CALLER);
+    ant_lock(&box->receiving);
+    return collect(box, message, room, ANT__CALLER);
+}
+
+bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, size_t *size) {
+    check_receiver(box, ANT__CALLER);
+    if (!ant_try_lock(&box->receiving))
+        return false;
+    if (!hal_load(&box->slots[box->received & box->mask].cell)) {
+        ant_unlock(&box->receiving);
+        return false;
+    }
+    size_t received = collect(box, message, room, ANT__CALLER);
+    if (size)
+        *size = received;
+    return true;
+}

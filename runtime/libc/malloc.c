@@ -1,0 +1,68 @@
+/* malloc() and its family, on the DRAM heap. */
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+
+#include "runtime/core/fail.h"
+#include "runtime/memory/heap.h"
+#include "runtime/memory/tlsf.h"
+
+static void *or_no_memory(struct _reent *reent, void *block) {
+    if (!block)
+        reent->_errno = ENOMEM;
+    return block;
+}
+
+void *_malloc_r(struct _reent *reent, size_t size) {
+    return or_no_memory(reent, ant_alloc(ANT_DRAM, size));
+}
+
+void *_memalign_r(struct _reent *reent, size_t alignment, size_t size) {
+    if (!alignment || alignment & (alignment - 1)) {
+        reent->_errno = EINVAL;
+        return NULL;
+    }
+    return or_no_memory(reent, ant_alloc_aligned(ANT_DRAM, size, alignment));
+}
+
+int posix_memalign(void **result, size_t alignment, size_t size);
+int posix_memalign(void **result, size_t alignment, size_t size) {
+    if (alignment < sizeof(void *) || alignment & (alignment - 1))
+        return EINVAL;
+    void *block = ant_alloc_aligned(ANT_DRAM, size, alignment);
+    if (!block)
+        return ENOMEM;
+    *result = block;
+    return 0;
+}
+
+void *_calloc_r(struct _reent *reent, size_t count, size_t size) {
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        return or_no_memory(reent, NULL);
+    void *block = _malloc_r(reent, total);
+    return block ? memset(block, 0, total) : NULL;
+}
+
+void _free_r(struct _reent *reent, void *block) {
+    (void)reent;
+    ant__free(block, ANT__CALLER);
+}
+
+size_t _malloc_usable_size_r(struct _reent *reent, void *block) {
+    (void)reent;
+    return block ? ant__block_size(block) : 0;
+}
+
+void *_realloc_r(struct _reent *reent, void *block, size_t size) {
+    size_t old = _malloc_usable_size_r(reent, block);
+    if (block && size <= old && size >= old / 2)
+        return block;
+    void *moved = _malloc_r(reent, size);
+    if (!moved)
+        return size <= old ? block : NULL;
+    if (block)
+        memcpy(moved, block, size < old ? size : old);
+    ant__free(block, ANT__CALLER);
+    return moved;
+}

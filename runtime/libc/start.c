@@ -1,0 +1,100 @@
+/* Runs `main` under newlib, and gives each hart its own errno and standard streams.
+ *
+ * A hart's own stdout is what keeps lines whole: it collects a line, however many calls that
+ * takes, and the console takes it in one piece. */
+#include <assert.h>
+#include <reent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runtime/core/chip.h"
+#include "runtime/core/console.h"
+#include "runtime/core/fail.h"
+#include "runtime/core/options.h"
+
+int main(int argc, char **argv);
+void __libc_init_array(void);
+void __libc_fini_array(void);
+
+struct state {
+    struct _reent reent;
+    struct state *next;
+};
+
+static __thread struct _reent *mine;
+static ant_lock_t states_lock;
+static struct state *states;
+
+/* Made at first use: most harts never call the C library. */
+static __attribute__((noinline)) struct _reent *make_state(void) {
+    struct state *state = ant_alloc(ANT_DRAM, sizeof *state);
+    if (!state)
+        ant__panic_at(NULL, "DRAM has no room for this hart's C library state");
+    _REENT_INIT_PTR(&state->reent);
+    ant_lock(&states_lock);
+    state->next = states;
+    states = state;
+    ant_unlock(&states_lock);
+    return mine = &state->reent;
+}
+
+struct _reent *__getreent(void) {
+    return mine ? mine : make_state();
+}
+
+/* exit() flushes only the main hart's streams, and files. */
+static void flush_other_harts(void) {
+    ant_lock(&states_lock);
+    struct state *first = states;
+    ant_unlock(&states_lock);
+    for (struct state *state = first; state; state = state->next)
+        if (state->reent.__sdidinit)
+            fflush(state->reent._stdout);
+}
+
+void ant__run_program(void) {
+    size_t most_words = 3; /* with argv[0] and the final NULL */
+    for (const char *c = ant__options.program_words; *c; c++)
+        most_words += *c == ' ';
+    char **argv = ant_alloc(ANT_DRAM, most_words * sizeof *argv);
+    if (!argv)
+        ant__refuse("DRAM has no room for the program's arguments");
+    int argc = 0;
+    argv[argc++] = "antler";
+    while ((argv[argc] = ant__next_word(&ant__options.program_words)))
+        argc++;
+
+    mine = _GLOBAL_REENT;
+    atexit(flush_other_harts);
+    atexit(__libc_fini_array);
+    __libc_init_array();
+    exit(main(argc, argv));
+}
+
+void _exit(int status) {
+    ant__console_seize(CHANNEL_OUTPUT); /* or another hart's line might be cut short */
+    hal_exit(status & 0xff);
+}
+
+/* Only abort() and raise() come here. */
+int _kill_r(struct _reent *reent, int process, int signal) {
+    (void)reent, (void)process;
+    ant__panic_at(NULL, "the program ends by signal %d", signal);
+}
+
+int _getpid_r(struct _reent *reent) {
+    (void)reent;
+    return 1;
+}
+
+void abort(void) {
+    fflush(stdout);
+    ant__panic_at(ANT__CALLER, "abort()");
+}
+
+void __assert_func(const char *file, int line, const char *function, const char *condition) {
+    (void)function;
+    fflush(stdout);
+    ant__panic_at(ANT__CALLER, "%s:%d: assertion failed: %s", file, line, condition);
+}

@@ -1,0 +1,76 @@
+/* Measures spans, and makes timed regions of them. */
+#include <antler/private/report.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/core/chip.h"
+#include "runtime/core/console.h"
+#include "runtime/core/fail.h"
+#include "runtime/memory/heap.h"
+
+void ant__span_begin(struct ant__span *span, bool outermost) {
+    if (outermost)
+        ant__reset_scratch_peak();
+    hal_counters(&span->counters);
+}
+
+void ant__span_end(struct ant__span *span) {
+    struct hal_device_counters now;
+    struct hal_device_counters *then = &span->counters;
+    hal_counters(&now);
+
+    then->cycles = now.cycles - then->cycles;
+    then->instructions = now.instructions - then->instructions;
+    then->dma_bytes = now.dma_bytes - then->dma_bytes;
+    for (int i = 0; i < HAL_ACTIVITIES; i++) {
+        then->hart_cycles[i] = now.hart_cycles[i] - then->hart_cycles[i];
+        then->main_cycles[i] = now.main_cycles[i] - then->main_cycles[i];
+    }
+    span->scratch_peak = ant__scratch_peak();
+}
+
+void ant__progress(const char *app, const char *phase) {
+    ant__console_write(CHANNEL_PROGRESS, app, strlen(app));
+    ant__console_write(CHANNEL_PROGRESS, ": ", 2);
+    ant__console_write(CHANNEL_PROGRESS, phase, strlen(phase));
+    ant__console_write(CHANNEL_PROGRESS, "\n", 1);
+}
+
+struct region {
+    struct region *outer;
+    struct region *next; /* to begin */
+    struct ant__span span;
+    char name[];
+};
+
+static __thread struct region *innermost, *latest;
+
+void ant_region_begin(const char *name) {
+    size_t size = strlen(name) + 1;
+    struct region *region = malloc(sizeof *region + size);
+    if (!region)
+        ant__panic_at(ANT__CALLER, "DRAM has no room for the region %s", name);
+    memcpy(region->name, name, size);
+    region->outer = innermost;
+    region->next = NULL;
+    if (innermost)
+        latest->next = region;
+    innermost = latest = region;
+    ant__span_begin(&region->span, !region->outer);
+}
+
+void ant_region_end(void) {
+    struct region *region = innermost;
+    if (!region)
+        ant__panic_at(ANT__CALLER, "it ends a region, but has begun none");
+    ant__span_end(&region->span);
+    innermost = region->outer;
+
+    while (!innermost && region) {
+        struct region *next = region->next;
+        ant__report_print(&(struct ant__report){.app = region->name, .span = region->span});
+        free(region);
+        region = next;
+    }
+}

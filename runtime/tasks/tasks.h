@@ -1,0 +1,44 @@
+/* What the parts of runtime/tasks call in each other. */
+#ifndef RUNTIME_TASKS_TASKS_H
+#define RUNTIME_TASKS_TASKS_H
+
+#include "runtime/core/chip.h"
+
+/* worker.c */
+_Noreturn void ant__work_for_ever(void);
+/* ant_signal_wait(), with what a deadlock's report would call it. */
+void ant__work_until(ant_signal_t *signal, const char *what);
+
+/* Runs a function as no task's own, so that no fork waits for the asynchronous ones it makes. */
+static inline void ant__call_apart(struct hart *self, ant_task_t call) {
+    struct job *job = self->worker.job;
+    self->worker.job = NULL;
+    call.function(call.argument);
+    self->worker.job = job;
+}
+
+/* team.c. Runs the caller's part in a team, if one is waiting for it. */
+bool ant__serve_teams(struct hart *self);
+
+/* pool.c */
+void ant__pool_init(struct pool *pool, unsigned first_hart, unsigned harts);
+void ant__pool_post(struct pool *pool, const struct fork *fork);
+/* Keeps a job from ending until the fork that has it as its parent has. */
+void ant__job_hold(struct job *job);
+/* Runs tasks of one job: one of at least that depth, or the one that sets `done`. */
+bool ant__serve_pools(struct hart *self, unsigned depth, const ant_signal_t *done);
+
+/* deque.c */
+void ant__deque_init(struct deque *deque, void *slots, size_t size);
+void ant__deque_adopt(void);
+/* Runs one of the victim's spawns, unless the victim has finished `awaited`, which may be NULL. */
+bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__spawned *awaited);
+
+/* market.c */
+void ant__market_offer(const struct hart *self, bool offering);
+/* Wakes up to `count` idle harts, the nearest first, and returns how many. */
+size_t ant__market_wake(const struct hart *self, size_t count);
+/* Runs stolen spawns until there are none, and asks to be woken for the next. */
+void ant__market_steal(struct hart *self);
+
+#endif
