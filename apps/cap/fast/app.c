@@ -1,0 +1,40 @@
+#include "apps/cap/fast/fast.h"
+
+#define SIDES "64 2048 4096 8192 16384 24576"
+
+static struct fast job;
+
+static const ant_parameter_t parameters[] = {
+    IMAGE_SIDE_PARAMETER(job.image, width, SIDES),
+    IMAGE_SIDE_PARAMETER(job.image, height, SIDES),
+    {"threshold", "by which the arc must differ from the pixel", "20", .integer = &job.threshold,
+     .most = 255},
+    {"arc", "neighbours in a row", "12", .integer = &job.arc, .least = 9, .most = FAST_RING},
+    ANT_SEED_PARAMETER(job.image.seed),
+    {0},
+};
+
+static void read(void) {
+    image_read(&job.image);
+}
+
+static uint64_t plan(void) {
+    return image_plan(&job.image);
+}
+
+static void setup(void) {
+    image_setup(&job.image);
+}
+
+static void run(void) {
+    fast_run(&job);
+}
+
+static bool check(void) {
+    return fast_check(&job);
+}
+
+ANT_APP(fast, .summary = "FAST corner detection, a stencil",
+        .check_summary = "every pixel against a plain version", .parameters = parameters,
+        .input = "image", .output = "marks", .read = read, .plan = plan, .setup = setup, .run = run,
+        .check = check);

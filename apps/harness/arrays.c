@@ -1,0 +1,150 @@
+/* Users' input and output, as files of plain arrays; qemu/antler/arrays.py is the other end.
+ *
+ * A file is a header, and then each array's elements, row by row. All is little-endian. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "apps/harness/harness.h"
+
+static const char magic[8] = "ANTARRAY";
+
+struct header {
+    char magic[8];
+    uint64_t count;
+    struct {
+        uint64_t type, rows, columns;
+    } shapes[MOST_ARRAYS];
+};
+
+static ant_array_t inputs[MOST_ARRAYS], outputs[MOST_ARRAYS];
+static size_t input_count, output_count;
+
+static size_t element_size(uint64_t type) {
+    static const uint8_t sizes[] = {
+        [ANT_U8] = 1, [ANT_I32] = 4, [ANT_U32] = 4, [ANT_F32] = 4, [ANT_F64] = 8};
+    return type < sizeof sizes ? sizes[type] : 0;
+}
+
+static size_t size_of(const ant_array_t *array) {
+    return array->rows * array->columns * element_size(array->type);
+}
+
+static void read_all(int file, void *data, size_t size) {
+    for (char *at = data; size;) {
+        ssize_t got = read(file, at, size);
+        if (got <= 0)
+            ant_app_refuse("the input is cut off");
+        at += got;
+        size -= (size_t)got;
+    }
+}
+
+static void write_all(int file, const void *data, size_t size) {
+    for (const char *at = data; size;) {
+        ssize_t written = write(file, at, size);
+        if (written <= 0)
+            ant_app_refuse("cannot write the output: is the disk full?");
+        at += written;
+        size -= (size_t)written;
+    }
+}
+
+/* Returns the file, at the first array. */
+static int read_shapes(void) {
+    struct header header;
+    int file = open(harness.input, O_RDONLY);
+    if (file < 0)
+        ant_app_refuse("cannot open the input %s", harness.input);
+    read_all(file, &header, sizeof header);
+    if (memcmp(header.magic, magic, sizeof magic) != 0 || header.count > MOST_ARRAYS)
+        ant_app_refuse("the input is not a file of arrays");
+
+    input_count = (size_t)header.count;
+    for (size_t i = 0; i < input_count; i++) {
+        uint64_t type = header.shapes[i].type;
+        uint64_t rows = header.shapes[i].rows;
+        uint64_t columns = header.shapes[i].columns;
+        size_t size;
+        if (!element_size(type) || __builtin_mul_overflow(rows, columns, &size) ||
+            __builtin_mul_overflow(size, element_size(type), &size))
+            ant_app_refuse("the input's array %zu has an impossible type or size", i);
+        inputs[i] = (ant_array_t){(ant_type_t)type, (size_t)rows, (size_t)columns, NULL};
+    }
+    return file;
+}
+
+uint64_t harness_open_input(void) {
+    uint64_t bytes = 0;
+    if (harness.input && !harness.app->input)
+        ant_app_refuse("it takes no INPUT");
+    if (harness.output && !harness.app->output)
+        ant_app_refuse("it has no OUTPUT");
+    if (harness.input)
+        close(read_shapes());
+    for (size_t i = 0; i < input_count; i++)
+        bytes += size_of(&inputs[i]);
+    return bytes;
+}
+
+const char *harness_load_input(void) {
+    static char digest[sizeof "12345678"];
+    if (!harness.input)
+        return NULL;
+    int file = read_shapes();
+    uint32_t crc = 0;
+    for (ant_array_t *array = inputs; array < inputs + input_count; array++) {
+        array->data = ant_app_alloc(size_of(array), 1);
+        read_all(file, array->data, size_of(array));
+        crc = ant_crc32(crc, array->data, size_of(array));
+    }
+    close(file);
+    snprintf(digest, sizeof digest, "%08lx", (unsigned long)crc);
+    return digest;
+}
+
+const ant_array_t *ant_app_input(unsigned index, ant_type_t type) {
+    if (!harness.input)
+        return NULL;
+    if (index >= input_count || inputs[index].type != type)
+        ant_app_refuse("the input has no array %u of the type that the app asks for", index);
+    return &inputs[index];
+}
+
+void ant_app_output(ant_array_t array) {
+    if (output_count == MOST_ARRAYS)
+        ant_app_refuse("an app can have %d arrays of output at most", MOST_ARRAYS);
+    outputs[output_count++] = array;
+}
+
+/* Flips one bit of the middle element: the top of a real number's fraction, else the lowest. */
+void harness_spoil_output(void) {
+    const ant_array_t *array = &outputs[0];
+    if (!output_count || !size_of(array))
+        ant_app_refuse("it has no output for SPOIL to damage");
+    size_t middle = array->rows / 2 * array->columns + array->columns / 2;
+    size_t bit = array->type == ANT_F64 ? 51 : array->type == ANT_F32 ? 22 : 0;
+    ((uint8_t *)array->data)[middle * element_size(array->type) + bit / 8] ^= 1U << bit % 8;
+}
+
+void harness_save_output(void) {
+    struct header header = {.count = output_count};
+    memcpy(header.magic, magic, sizeof magic);
+    for (size_t i = 0; i < output_count; i++) {
+        header.shapes[i].type = outputs[i].type;
+        header.shapes[i].rows = outputs[i].rows;
+        header.shapes[i].columns = outputs[i].columns;
+    }
+    int file = open(harness.output, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (file < 0)
+        ant_app_refuse("cannot create the output %s", harness.output);
+    write_all(file, &header, sizeof header);
+    for (size_t i = 0; i < output_count; i++)
+        write_all(file, outputs[i].data, size_of(&outputs[i]));
+    close(file);
+}
+
+void harness_forget_output(void) {
+    output_count = 0;
+}

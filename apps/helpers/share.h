@@ -1,0 +1,40 @@
+/* Dividing work evenly. */
+#ifndef APPS_HELPERS_SHARE_H
+#define APPS_HELPERS_SHARE_H
+
+#include <antler.h>
+
+/* From `first`, and before `end`. */
+struct range {
+    size_t first, end;
+};
+
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t divide_up(size_t a, size_t b) {
+    return (a + b - 1) / b;
+}
+
+static inline size_t round_up(size_t a, size_t multiple) {
+    return divide_up(a, multiple) * multiple;
+}
+
+/* What falls to `taken` parts from part `first` on, when `count` items are cut into `parts`. */
+static inline struct range share_of(size_t count, size_t first, size_t taken, size_t parts) {
+    return (struct range){(size_t)((uint64_t)count * first / parts),
+                          (size_t)((uint64_t)count * (first + taken) / parts)};
+}
+
+/* A cluster's items, in proportion to its harts. */
+static inline struct range cluster_share(size_t count, unsigned cluster) {
+    return share_of(count, ant_cluster_first_hart(cluster), ant_cluster_harts(cluster),
+                    ant_harts());
+}
+
+#endif

@@ -1,0 +1,172 @@
+#include "apps/helpers/stencil.h"
+
+#include <antler/app.h>
+
+#include "apps/helpers/share.h"
+
+/* Nothing overlaps the first fetch or the last store, so strips start low, grow, and shrink again.
+ * They grow slowly enough for DRAM to keep up with all clusters at once. */
+enum { FEWEST_ROWS = 2, GROWTH = 3 };
+/* Panels are narrowed until a strip can have this many rows for each of its halo's. */
+enum { ROWS_A_HALO_ROW = 2 };
+
+struct strip {
+    struct tile whole;
+    ant_dma_t fetch, store;
+};
+
+/* A cluster's work, on its leader's stack. */
+struct stream {
+    struct stencil stencil;
+    size_t harts;
+    size_t margin; /* cells before and after each row of input */
+    size_t panel_width, most_rows;
+    struct strip strips[2];
+    const struct tile *current;
+};
+
+static size_t in_stride(const struct stream *stream) {
+    return (stream->panel_width + 2 * stream->margin) * stream->stencil.cell_size;
+}
+
+static size_t out_stride(const struct stream *stream) {
+    return stream->panel_width * stream->stencil.cell_size;
+}
+
+static size_t in_size(const struct stream *stream, size_t rows) {
+    return (rows + 2 * stream->stencil.radius) * in_stride(stream);
+}
+
+static size_t strip_size(const struct stream *stream, size_t rows) {
+    return in_size(stream, rows) + rows * out_stride(stream);
+}
+
+static void choose_strips(struct stream *stream, size_t band_rows, size_t room) {
+    size_t wanted = smaller(band_rows, larger(1, stream->stencil.radius * 2 * ROWS_A_HALO_ROW));
+    stream->panel_width = round_up(stream->stencil.width, STENCIL_GRAIN);
+    while (stream->panel_width > STENCIL_GRAIN && strip_size(stream, wanted) > room)
+        stream->panel_width = round_up(stream->panel_width / 2, STENCIL_GRAIN);
+
+    size_t spare = room - smaller(room, strip_size(stream, 0));
+    size_t rows = spare / (in_stride(stream) + out_stride(stream));
+    stream->most_rows = larger(1, smaller(rows, band_rows));
+}
+
+/* The rows of the strip after one of `rows`, with `left` to go. */
+static size_t next_rows(const struct stream *stream, size_t rows, size_t left) {
+    size_t growing = larger(FEWEST_ROWS, rows * GROWTH);
+    size_t shrinking = larger(FEWEST_ROWS, left - left / (GROWTH + 1) - (left > GROWTH));
+    return smaller(smaller(growing, shrinking), smaller(stream->most_rows, left));
+}
+
+static void fetch(const struct stream *stream, struct strip *strip, size_t x, size_t y,
+                  size_t rows) {
+    const struct stencil *stencil = &stream->stencil;
+    struct tile *whole = &strip->whole;
+    whole->x = x;
+    whole->y = y;
+    whole->width = smaller(stream->panel_width, stencil->width - x);
+    whole->height = rows;
+
+    size_t above = smaller(stencil->radius, y);
+    size_t below = smaller(stencil->radius, stencil->height - y - rows);
+    size_t left = smaller(stencil->radius, x);
+    size_t right = smaller(stencil->radius, stencil->width - x - whole->width);
+    size_t cell = stencil->cell_size;
+    ant_dma_start_strided(
+        &strip->fetch, (char *)whole->in - above * whole->in_stride - left * cell, whole->in_stride,
+        (const char *)stencil->in + ((y - above) * stencil->width + x - left) * cell,
+        stencil->width * cell, (left + whole->width + right) * cell, above + rows + below);
+}
+
+static void store(const struct stream *stream, struct strip *strip) {
+    const struct stencil *stencil = &stream->stencil;
+    const struct tile *whole = &strip->whole;
+    size_t cell = stencil->cell_size;
+    ant_dma_start_strided(
+        &strip->store, (char *)stencil->out + (whole->y * stencil->width + whole->x) * cell,
+        stencil->width * cell, whole->out, whole->out_stride, whole->width * cell, whole->height);
+}
+
+/* A hart's share is a run of grains in reading order: part of a row, whole rows, part of a row. */
+static void compute_share(void *argument, size_t index) {
+    const struct stream *stream = argument;
+    const struct tile *whole = stream->current;
+    size_t grains = divide_up(whole->width, STENCIL_GRAIN);
+    struct range share = share_of(grains * whole->height, index, 1, stream->harts);
+
+    while (share.first < share.end) {
+        size_t row = share.first / grains;
+        size_t grain = share.first - row * grains;
+        size_t across = smaller(grains - grain, share.end - share.first);
+        size_t column = grain * STENCIL_GRAIN;
+        size_t offset = column * stream->stencil.cell_size;
+        struct tile tile = {
+            .in = (const char *)whole->in + row * whole->in_stride + offset,
+            .out = (char *)whole->out + row * whole->out_stride + offset,
+            .in_stride = whole->in_stride,
+            .out_stride = whole->out_stride,
+            .x = whole->x + column,
+            .y = whole->y + row,
+            .width = smaller(across * STENCIL_GRAIN, whole->width - column),
+            .height = across == grains ? (share.end - share.first) / grains : 1,
+        };
+        stream->stencil.compute(&tile, stream->stencil.context);
+        share.first += across * tile.height;
+    }
+}
+
+static void stream_panel(struct stream *stream, size_t x, struct range band) {
+    size_t y = band.first;
+    size_t rows = next_rows(stream, 0, band.end - y);
+    fetch(stream, &stream->strips[0], x, y, rows);
+
+    for (unsigned turn = 0; rows; turn ^= 1) {
+        struct strip *strip = &stream->strips[turn];
+        y += rows;
+        rows = next_rows(stream, rows, band.end - y);
+        ant_dma_wait(&strip->fetch);
+        if (rows)
+            fetch(stream, &stream->strips[turn ^ 1], x, y, rows);
+
+        ant_dma_wait(&strip->store); /* of the strip that last had this buffer */
+        stream->current = &strip->whole;
+        ant_fork(ANT_THIS_CLUSTER, compute_share, stream, stream->harts);
+        store(stream, strip);
+    }
+}
+
+static void stream_band(void *stencil) {
+    struct stream stream = {.stencil = *(const struct stencil *)stencil};
+    struct range band = cluster_share(stream.stencil.height, ant_cluster());
+    if (band.first == band.end)
+        return;
+    void *context = ant_app_scratch(stream.stencil.context_size);
+    ant_dma_copy(context, stream.stencil.context, stream.stencil.context_size);
+    stream.stencil.context = context;
+    stream.harts = ant_cluster_harts(ant_cluster());
+    stream.margin = round_up(stream.stencil.radius, STENCIL_GRAIN);
+    choose_strips(&stream, band.end - band.first, ant_heap_info(ANT_CLUSTER).available / 2);
+
+    size_t size = strip_size(&stream, stream.most_rows);
+    char *buffers = ant_app_scratch(2 * size);
+    for (size_t i = 0; i < 2; i++)
+        stream.strips[i].whole = (struct tile){
+            .in = buffers + i * size + stream.stencil.radius * in_stride(&stream) +
+                  stream.margin * stream.stencil.cell_size,
+            .out = buffers + i * size + in_size(&stream, stream.most_rows),
+            .in_stride = in_stride(&stream),
+            .out_stride = out_stride(&stream),
+        };
+
+    for (size_t x = 0; x < stream.stencil.width; x += stream.panel_width)
+        stream_panel(&stream, x, band);
+    ant_dma_wait(&stream.strips[0].store);
+    ant_dma_wait(&stream.strips[1].store);
+    ant_free(buffers);
+    ant_free(context);
+}
+
+void stencil_run(const struct stencil *stencil) {
+    ant_on_clusters(stream_band, (void *)stencil);
+}
