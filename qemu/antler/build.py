@@ -1,0 +1,104 @@
+"""Builds the firmware, the chip model, and users' programs."""
+
+import dataclasses
+import fcntl
+import os
+import subprocess
+import sys
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from antler import tools
+from antler.errors import Failure
+from antler.options import Options
+from antler.paths import BUILD, CACHE, ROOT
+
+# What an outer make, or the user's shell, must not pass into ours.
+FOREIGN = {"MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL", "MAKEOVERRIDES"}
+FOREIGN |= {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CFLAGS", "CPPFLAGS", "LDFLAGS"}
+
+
+@dataclasses.dataclass(frozen=True)
+class Firmware:
+    folder: Path
+    toolchain: str
+
+    @property
+    def image(self) -> Path:
+        return self.folder / "antler.elf"
+
+    def flags(self, kind: str) -> list[str]:
+        """runtime/firmware.mk's flags to `compile` or `link` with, or its `libraries`."""
+        lines = (line.split() for line in (self.folder / "settings").read_text().splitlines())
+        flags = next(words[1:] for words in lines if words[0] == kind)
+        for i, flag in enumerate(flags):
+            if flag[:2] in ("-I", "-L", "-T"):
+                flags[i] = flag[:2] + str(ROOT / flag[2:])
+            elif i and flags[i - 1] == "-isystem":
+                flags[i] = str(ROOT / flag)
+        return flags
+
+
+def _run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
+    environment = {name: value for name, value in os.environ.items() if name not in FOREIGN}
+    if subprocess.run(command, cwd=cwd, env=environment, stdout=sys.stderr).returncode:
+        raise Failure(f"{what} did not build")
+
+
+def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
+    (ROOT / out).mkdir(parents=True, exist_ok=True)
+    settings = [f"{name}={value}" for name, value in {"OUT": out, **variables}.items()]
+    jobs = f"-j{len(os.sched_getaffinity(0))}"
+    with (ROOT / out / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        _run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, ROOT)
+    return ROOT / out
+
+
+def firmware(options: Options) -> Firmware:
+    toolchain = tools.toolchain(options.cross_compile)
+    compiler = Path(toolchain + "gcc").resolve()
+    identity = f"{toolchain} {compiler} {compiler.stat().st_size}"
+    name = f"{options.board}-{zlib.crc32(os.fsencode(identity)):08x}"
+    folder = _make(
+        "runtime/firmware.mk",
+        BUILD / name,
+        "the firmware",
+        BOARD=options.board,
+        LIBC=CACHE / "newlib" / name,
+        CROSS_COMPILE=toolchain,
+    )
+    return Firmware(folder, toolchain)
+
+
+def model(qemu: str) -> Path:
+    interface = tools.plugin_interface(qemu)
+    tools.find("cc")
+    out = BUILD / f"model-{interface}"
+    return (
+        _make("qemu/model/model.mk", out, "the chip model", PLUGIN_INTERFACE=interface) / "model.so"
+    )
+
+
+def _link(base: Firmware, inputs: Sequence[str], cflags: Sequence[str], image: Path) -> None:
+    compile_flags = base.flags("compile")
+    first_include = next(i for i, flag in enumerate(compile_flags) if flag.startswith("-I"))
+    command = [base.toolchain + "gcc", *compile_flags[:first_include], "-O2", "-g"]
+    command += [*inputs, *cflags, *compile_flags[first_include:]]  # the user's folders come first
+    _run([*command, *base.flags("link"), *base.flags("libraries"), "-o", str(image)], "the program")
+
+
+def image(options: Options, base: Firmware, work: Path) -> Path:
+    """The image to boot: the benchmark image, with APP_DIR's apps if any, or SRC's program."""
+    if options.src:
+        inputs = [str(file.absolute()) for file in options.src]
+    elif options.app_dir:
+        inputs = sorted(str(file) for file in options.app_dir.absolute().rglob("*.c"))
+        if not inputs:
+            raise Failure(f"APP_DIR={options.app_dir}: the folder has no .c file")
+        inputs += ["-Wl,--whole-archive", "-lapps", "-Wl,--no-whole-archive"]
+    else:
+        return base.image
+    _link(base, inputs, options.cflags, work / "program.elf")
+    return work / "program.elf"

@@ -1,0 +1,116 @@
+"""Chip files: TOML that overrides the parameters in qemu/chips/default.toml."""
+
+import dataclasses
+import tomllib
+import zlib
+from pathlib import Path
+
+from antler.errors import Failure, suggest
+from antler.options import path
+from antler.paths import CHIPS
+
+FORMAT = 1  # a file may say `format = 1`; one that does not is of format 1
+
+ANY_DELAY = (0, 1_000_000)
+COST = (1, 10_000)
+RANGES = {
+    "clock.mhz": (1, 100_000),
+    "core": COST,
+    "cluster.harts": (1, 512),
+    "cluster.scratch": (1, 1 << 30),
+    "network.bytes_per_cycle": (1, 16_384),
+    "dram.bytes_per_cycle": (1, 16_384),
+    "cache.size": (8, 1 << 26),
+    "cache.ways": (1, 64),
+    "cache.line": (8, 4096),
+    "model.quantum": (1, 1_000_000),
+}
+FIRMWARE_KEYS = ("cluster.harts", "cluster.scratch")
+
+
+@dataclasses.dataclass(frozen=True)
+class Chip:
+    name: str
+    values: dict[str, int]  # by section.key
+    crc32: str | None = None  # of the values that a user's file changes
+
+    def model_arguments(self) -> list[str]:
+        return [f"{key}={value}" for key, value in self.values.items() if key not in FIRMWARE_KEYS]
+
+
+def _flatten(table: dict[str, object], prefix: str = "") -> dict[str, object]:
+    flat = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat.update(_flatten(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = value
+    return flat
+
+
+def _line_of(text: str, key: str) -> int:
+    """The first line by which the text has set that key; tomllib keeps no places."""
+    lines = text.splitlines()
+    for count in range(1, len(lines)):
+        try:
+            if key in _flatten(tomllib.loads("\n".join(lines[:count]))):
+                return count
+        except tomllib.TOMLDecodeError:
+            continue
+    return len(lines)
+
+
+def _read(file: Path) -> tuple[str, dict[str, object]]:
+    try:
+        raw = file.read_bytes()
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return text, _flatten(tomllib.loads(text))
+    except OSError as error:
+        raise Failure(f"CHIP={file}: {error.strerror}") from None
+    except (UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise Failure(f"CHIP={file} is not TOML: {error}") from None
+
+
+def _fault(key: str, value: object, known: dict[str, int]) -> str | None:
+    if key == "format":
+        return None if value == FORMAT else f"this Antler reads chip files of format {FORMAT}"
+    if key not in known:
+        return f"unknown key {key}; {suggest(key, known)}"
+    least, most = RANGES.get(key) or RANGES.get(key.split(".")[0], ANY_DELAY)
+    if type(value) is not int or not least <= value <= most:
+        return f"{key} must be a whole number from {least} to {most}"
+    return None
+
+
+def _cache_fault(values: dict[str, int]) -> str | None:
+    line = values["cache.line"]
+    sets, rest = divmod(values["cache.size"], line * values["cache.ways"])
+    if line.bit_count() != 1 or sets.bit_count() != 1 or rest:
+        return "cache.line, and cache.size / (cache.line x cache.ways), must be powers of two"
+    return None
+
+
+def _apply(file: Path, values: dict[str, int]) -> dict[str, int]:
+    text, changes = _read(file)
+    for key, value in changes.items():
+        if fault := _fault(key, value, values):
+            raise Failure(f"{file}:{_line_of(text, key)}: {fault}")
+    values = values | {k: v for k, v in changes.items() if k in values and isinstance(v, int)}
+    if fault := _cache_fault(values):
+        line = max(_line_of(text, key) for key in changes if key.startswith("cache."))
+        raise Failure(f"{file}:{line}: {fault}")
+    return values
+
+
+def load(name: str | None) -> Chip:
+    """`name` is a shipped preset's, or a file's."""
+    default = {k: v for k, v in _read(CHIPS / "default.toml")[1].items() if isinstance(v, int)}
+    presets = {file.stem: file for file in CHIPS.glob("*.toml")}
+    name = name or "default"
+    if name in presets:
+        return Chip(name, _apply(presets[name], default))
+    if not path(name).exists():
+        raise Failure(f"CHIP={name}: no such file, nor one of the presets: {', '.join(presets)}")
+    values = _apply(path(name), default)
+    changed = "".join(f"{k}={v}\n" for k, v in sorted(values.items()) if v != default[k])
+    return Chip(path(name).stem, values, f"{zlib.crc32(changed.encode()):08x}")

@@ -1,0 +1,102 @@
+"""The commands."""
+
+import dataclasses
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from types import FrameType
+from typing import NoReturn
+
+from antler import catalogue, job, options
+from antler.errors import Failure, suggest
+
+USAGE = """\
+make COMMAND NAME=value ...    or    antler COMMAND --name value ...
+
+    make setup run APP=fast HARTS=64
+    make run APP=fast INPUT=photo.png OUTPUT=corners.png
+    make run SRC=mine.c HARTS=16 ARGS="its argv"
+
+Commands:
+{commands}
+
+With make only:
+  setup          install what is missing
+  test           run the linters and the tests; test-full adds the long runs
+  lint           run the linters alone
+  bench          measure the chip model's speed on this machine
+  clean          remove what was built, except newlib and the Python environment
+
+Options, with their defaults:
+{options}"""
+
+
+def _options(arguments: Sequence[str]) -> options.Options:
+    return options.parse(options.read_words(arguments, options.FIELDS))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """run an app, or a program of your own"""
+    chosen = _options(arguments)
+    options.check_for_run(chosen)
+    with job.built(chosen) as built:
+        return built.run(sys.stdout.buffer)
+
+
+def list_apps(arguments: Sequence[str]) -> int:
+    """name the apps, with their parameters and classes"""
+    with job.built(dataclasses.replace(_options(arguments), timing="native", src=())) as built:
+        print(catalogue.describe(built.apps()))
+    return 0
+
+
+def build(arguments: Sequence[str]) -> int:
+    """build the benchmark image, and print its path"""
+    with job.built(_options(arguments)) as built:
+        print(built.firmware.image)
+    return 0
+
+
+def show_help(_: Sequence[str]) -> int:
+    """print this"""
+    commands = "\n".join(f"  {name:<15}{command.__doc__}" for name, command in COMMANDS.items())
+    print(USAGE.format(commands=commands, options=options.describe()))
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
+    "run": run,
+    "list": list_apps,
+    "build": build,
+    "help": show_help,
+}
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if not arguments or {"-h", "--help"} & set(arguments[:2]):
+        return show_help(())
+    if arguments[0] not in COMMANDS:
+        raise Failure(f"unknown command {arguments[0]}; {suggest(arguments[0], COMMANDS)}")
+    return COMMANDS[arguments[0]](arguments[1:])
+
+
+def _leave(number: int, _: FrameType | None) -> NoReturn:
+    sys.exit(128 + number)  # by an exception, so that QEMU and temporary files go too
+
+
+def main() -> NoReturn:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _leave)
+    try:
+        status = _dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 128 + signal.SIGPIPE
+    except (Failure, OSError) as error:
+        if str(error):
+            print(f"antler: {error}", file=sys.stderr)
+        status = error.status if isinstance(error, Failure) else 1
+    sys.exit(status)

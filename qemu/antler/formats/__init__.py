@@ -1,0 +1,71 @@
+"""Users' file formats, by the names that apps give as their `.input` and `.output`.
+
+A format `x` is the module antler.formats.x, with a reader, a writer, or both:
+
+    def read(file: Path) -> list[Array]
+    def write(file: Path, arrays: Sequence[Array]) -> None
+    SUFFIXES: what the name of a file to write may end in; absent if any will do
+
+A reader raises ValueError with the cause. Importing is left until a format is used, since most
+runs use none.
+"""
+
+import importlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+from antler.errors import Failure
+from antler.files import replacing
+
+
+def _module(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name == name:
+            raise Failure(f"the app asks for an unknown format, {name.split('.')[-1]}") from None
+        raise Failure(f"Python's {error.name} is not installed: run `make setup`") from None
+
+
+def _cause(error: Exception) -> str:
+    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+
+
+def decode(kind: str, files: Sequence[Path], arrays_file: Path) -> None:
+    reader = _module(f"antler.formats.{kind}")
+    if len(files) != 1:
+        raise Failure(f"INPUT names {len(files)} files, and the app takes one")
+    try:
+        arrays = reader.read(files[0])
+    except (ValueError, OSError) as error:
+        raise Failure(f"{files[0]}: {_cause(error)}") from None
+    except MemoryError:
+        raise Failure(f"{files[0]}: it does not fit in this machine's memory") from None
+    _module("antler.arrays").write(arrays_file, arrays)
+
+
+def check_output(kind: str, file: Path, inputs: Sequence[Path]) -> None:
+    """Refuses now what would fail, or lose something, after the run."""
+    suffixes = getattr(_module(f"antler.formats.{kind}"), "SUFFIXES", None)
+    folder = file.resolve().parent
+    if file.is_dir():
+        raise Failure(f"OUTPUT={file}: it is a folder")
+    if suffixes and file.suffix.lower() not in suffixes:
+        raise Failure(f"OUTPUT={file}: its name must end in one of {', '.join(suffixes)}")
+    if not file.exists() and not folder.is_dir():
+        raise Failure(f"OUTPUT={file}: the folder {file.parent} does not exist")
+    if not os.access(file if file.exists() else folder, os.W_OK):
+        raise Failure(f"OUTPUT={file}: no permission to write it")
+    if file.exists() and any(file.samefile(each) for each in inputs):
+        raise Failure(f"OUTPUT={file}: that would overwrite the input")
+
+
+def encode(kind: str, arrays_file: Path, file: Path) -> None:
+    arrays = _module("antler.arrays").read(arrays_file)
+    try:
+        with replacing(file) as draft:
+            _module(f"antler.formats.{kind}").write(draft, arrays)
+    except (ValueError, OSError) as error:
+        raise Failure(f"cannot write {file}: {_cause(error)}") from None

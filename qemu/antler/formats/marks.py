@@ -1,0 +1,22 @@
+"""Marks on a picture: an array that is not 0 where they are, and then the grey picture."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from antler.arrays import Array
+from antler.formats import image
+
+SUFFIXES = image.SUFFIXES
+RED = (255, 0, 0)
+
+
+def write(file: Path, arrays: Sequence[Array]) -> None:
+    marks, picture = arrays
+    if file.suffix.lower() == ".pgm":  # grey only: white is kept for the marks
+        marked = np.where(marks, np.uint8(255), np.minimum(picture, 254))
+    else:
+        marked = np.stack([picture] * 3, axis=-1)
+        marked[marks != 0] = RED
+    image.write(file, [marked])

@@ -1,0 +1,49 @@
+"""The host machine: its memory, its CPUs, and children that do not outlive us."""
+
+import contextlib
+import ctypes
+import itertools
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+
+PR_SET_PDEATHSIG = 1
+_libc = ctypes.CDLL(None)
+
+
+def memory() -> int:
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    with contextlib.suppress(OSError, ValueError):
+        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total
+
+
+@contextlib.contextmanager
+def least_used_cpu() -> Iterator[int]:
+    """A CPU that the fewest other runs have claimed.
+
+    A claim is a name in the abstract socket namespace, which nobody connects to: it needs no file,
+    and ends with the process.
+    """
+    cpus = sorted(os.sched_getaffinity(0))
+    with socket.socket(socket.AF_UNIX) as claim:
+        for share, cpu in itertools.product(range(1024), cpus):
+            try:
+                claim.bind(f"\0antler-cpu-{cpu}-{share}")
+            except OSError:
+                continue
+            break
+        yield cpu
+
+
+def prepare_child(cpu: int | None) -> None:
+    """Runs in the child, before it becomes QEMU."""
+    _libc.prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    if cpu is not None:
+        # The model's threads take turns. On one CPU, and with the woken one not pre-empting its
+        # waker, a turn costs one context switch.
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {cpu})
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -1,0 +1,154 @@
+"""One run, from options to exit status."""
+
+import contextlib
+import dataclasses
+import io
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from antler import build, catalogue, chip, emulator, formats, host, tools
+from antler.console import Console, with_source_lines
+from antler.errors import Failure
+from antler.options import Options
+
+MIB = 1 << 20
+IMAGE_ROOM = 1024 * MIB  # hal/boards/virt/memory.ld; untouched RAM costs the host nothing
+PROGRAM_HEAP = 4096 * MIB  # for SRC, which cannot say what it needs
+SPARE = 32 * MIB
+SPARE_A_HART = MIB
+QUESTION_SECONDS = 60
+
+# In the work folder. The names are the same in every run, for they pass through the firmware.
+INPUT, OUTPUT = "input.arrays", "output.arrays"
+
+
+class Job:
+    """A built image, and a folder to run it in."""
+
+    def __init__(self, options: Options, work: Path) -> None:
+        self.options = options
+        self.work = work
+        self.chip = chip.load(options.chip)
+        self.qemu = tools.find(options.qemu, "QEMU")
+        self.model = None if options.timing == "native" else build.model(self.qemu)
+        self.firmware = build.firmware(options)
+        self.image = build.image(options, self.firmware, work)
+        self.scratch = options.scratch or self.chip.values["cluster.scratch"]
+
+    def execute(self, boot: emulator.Boot, output: BinaryIO) -> int:
+        console = Console(output, sys.stderr.buffer)
+        status = emulator.run(boot, self.work, console)
+        if console.fault:
+            fault = console.fault.decode(errors="replace")
+            sys.stderr.write(with_source_lines(fault, self.image, self.firmware.toolchain))
+        return status
+
+    def ask(self, *arguments: str) -> str:
+        """Boots the harness on one plain hart, which takes a moment, and returns what it prints."""
+        boot = emulator.Boot(self.qemu, self.image, 1, IMAGE_ROOM + SPARE)
+        boot = dataclasses.replace(
+            boot, program_arguments=arguments, cwd=self.work, timeout=QUESTION_SECONDS
+        )
+        answer = io.BytesIO()
+        if status := self.execute(boot, answer):
+            raise Failure("", status)  # the firmware has said why
+        return answer.getvalue().decode()
+
+    def apps(self) -> dict[str, catalogue.App]:
+        return catalogue.parse(self.ask("--list"))
+
+    def _file_formats(self) -> tuple[str | None, str | None]:
+        """The formats of INPUT and OUTPUT, where given. The harness refuses what is left."""
+        options = self.options
+        if not options.input and not options.output:
+            return None, None
+        if options.app == "all" or "," in (options.app or ""):
+            raise Failure("INPUT and OUTPUT go with one app at a time")
+        app = self.apps().get(options.app or "")
+        if not app:
+            return None, None
+        return app.input if options.input else None, app.output if options.output else None
+
+    def _harness_arguments(self) -> list[str]:
+        options = self.options
+        words = [f"--app={options.app}", f"--class={options.class_ or 'tiny'}"]
+        words += [f"--input={INPUT}"] if options.input else []
+        words += [f"--output={OUTPUT}"] if options.output else []
+        words += ["--spoil"] if options.spoil else []
+        for word in options.args:
+            if word.startswith("--"):
+                raise Failure(f"ARGS: '{word}' is not of the form name=value")
+        return [*words, *options.args]
+
+    def _ram(self, heap: int) -> int:
+        options = self.options
+        computing = options.harts - options.io_harts
+        clusters = options.clusters or -(-computing // self.chip.values["cluster.harts"])
+        harts = options.harts * (SPARE_A_HART + (options.stack or 0))
+        return options.ram or IMAGE_ROOM + (clusters + 1) * self.scratch + harts + heap + SPARE
+
+    def boot(self, arguments: list[str], heap: int) -> emulator.Boot:
+        options = self.options
+        settings = {
+            "clusters": options.clusters,
+            "cluster-harts": self.chip.values["cluster.harts"],
+            "io-harts": options.io_harts,
+            "scratch": self.scratch,
+            "stack": options.stack,
+            "format": options.format,
+            "chip": self.chip.name,
+            "chip-crc32": self.chip.crc32,
+        }
+        return emulator.Boot(
+            qemu=self.qemu,
+            image=self.image,
+            harts=options.harts,
+            ram=self._ram(heap),
+            runtime_arguments=[f"--{name}={value}" for name, value in settings.items() if value],
+            program_arguments=arguments,
+            model=self.model,
+            model_arguments=self.chip.model_arguments()
+            + ["ideal=on"] * (options.timing == "ideal"),
+            cwd=None if options.src else self.work,
+            timeout=options.timeout,
+        )
+
+    def plan(self) -> int:
+        """Has the harness check the job, and returns the DRAM that it needs."""
+        heap = int(self.ask("--plan", *self._harness_arguments()))
+        room, whose = host.memory(), "this machine has"
+        if self.options.ram and self.options.ram < room:
+            room, whose = self.options.ram, "RAM is"
+        if heap > room:
+            raise Failure(
+                f"the job needs {-(-heap // MIB)} MiB of memory; {whose} {room // MIB} MiB"
+            )
+        return heap
+
+    def prepare(self) -> str | None:
+        """Decodes INPUT, checks OUTPUT, and returns the latter's format."""
+        input_format, output_format = self._file_formats()
+        if output_format and self.options.output:
+            formats.check_output(output_format, self.options.output, self.options.input)
+        if input_format:
+            formats.decode(input_format, self.options.input, self.work / INPUT)
+        return output_format
+
+    def run(self, output: BinaryIO) -> int:
+        options = self.options
+        if options.src:
+            return self.execute(self.boot(list(options.args), PROGRAM_HEAP), output)
+        output_format = self.prepare()
+        status = self.execute(self.boot(self._harness_arguments(), self.plan()), output)
+        if status == 0 and output_format and options.output:
+            formats.encode(output_format, self.work / OUTPUT, options.output)
+        return status
+
+
+@contextlib.contextmanager
+def built(options: Options) -> Iterator[Job]:
+    with tempfile.TemporaryDirectory(prefix="antler-") as work:
+        yield Job(options, Path(work).absolute())

@@ -1,0 +1,192 @@
+"""The options: one table, from which come parsing, checking and help."""
+
+import dataclasses
+import math
+import re
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from antler.errors import Failure, suggest
+
+MOST_HARTS = 512
+CLASSES = ("test", "tiny", "small", "default", "large", "huge")
+UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+
+Parser = Callable[[str], Any]
+
+
+def whole(least: int, most: int) -> Parser:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,18}", text) or not least <= int(text) <= most:
+            raise ValueError(f"it must be a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def _bytes_in(text: str) -> int | None:
+    match = re.fullmatch(r"([0-9]{1,18})([KMG]?)", text.upper())
+    return int(match[1]) * UNITS[match[2]] if match else None
+
+
+def size(least: str, most: str) -> Parser:
+    def parse(text: str) -> int:
+        value = _bytes_in(text)
+        if value is None or not (_bytes_in(least) or 0) <= value <= (_bytes_in(most) or 0):
+            raise ValueError(f"it must be a number of bytes from {least} to {most}")
+        return value
+
+    return parse
+
+
+def one_of(*choices: str) -> Parser:
+    def parse(text: str) -> str:
+        if text not in choices:
+            raise ValueError("choose from: " + ", ".join(choices))
+        return text
+
+    return parse
+
+
+def flag(text: str) -> bool:
+    return bool(one_of("0", "1")(text) == "1")
+
+
+def seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) < math.inf:
+        raise ValueError("it must be a positive number of seconds")
+    return float(text)
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
+
+
+def folder(text: str) -> Path:
+    if not path(text).is_dir():
+        raise ValueError("there is no such folder")
+    return path(text)
+
+
+def files(split: Callable[[str], list[str]]) -> Parser:
+    """A list of files. Text that names one file as it stands is not split."""
+
+    def parse(text: str) -> tuple[Path, ...]:
+        paths = (path(text),) if path(text).exists() else tuple(map(path, split(text)))
+        for each in paths:
+            if not each.exists() or each.is_dir():
+                problem = "is a folder" if each.is_dir() else "does not exist"
+                raise ValueError(f"{each if len(paths) > 1 else 'the file'} {problem}")
+        return paths
+
+    return parse
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(shlex.split(text))
+
+
+def commas(text: str) -> list[str]:
+    return text.split(",")
+
+
+def option(default: Any, parse: Parser, help_text: str) -> Any:
+    return dataclasses.field(default=default, metadata={"parse": parse, "help": help_text})
+
+
+@dataclasses.dataclass(frozen=True)
+class Options:
+    app: str | None = option(None, str, "an app's name, names with commas, or all")
+    app_dir: Path | None = option(None, folder, "a folder of your own apps")
+    src: tuple[Path, ...] = option((), files(shlex.split), "your own C files, with a main")
+    cflags: tuple[str, ...] = option((), words, "flags for SRC or APP_DIR, after -O2 -g")
+    args: tuple[str, ...] = option((), words, "an app's name=value parameters, or SRC's argv")
+    class_: str | None = option(None, one_of(*CLASSES), f"{', '.join(CLASSES)} (tiny)")
+    input: tuple[Path, ...] = option((), files(commas), "your file, instead of generated input")
+    output: Path | None = option(None, path, "where the app's product goes")
+    format: str = option("text", one_of("text", "json", "csv"), "text, json or csv")
+    harts: int = option(64, whole(1, MOST_HARTS), f"1 to {MOST_HARTS}, in total")
+    clusters: int | None = option(None, whole(1, MOST_HARTS), "compute clusters (of 16 harts)")
+    io_harts: int = option(0, whole(0, MOST_HARTS - 1), "harts set aside to run main")
+    scratch: int | None = option(None, size("1", "1G"), "bytes a cluster (2M)")
+    stack: int | None = option(None, size("2K", "1G"), "bytes a hart (16K)")
+    ram: int | None = option(None, size("4M", "64G"), "bytes in all (sized from the job)")
+    board: str = option("virt", one_of("virt"), "the machine to build for")
+    timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
+    chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
+    timeout: float | None = option(None, seconds, "seconds of host time (none)")
+    spoil: bool = option(False, flag, "1 damages the output, to see the check fail")
+    cross_compile: str = option("riscv64-unknown-elf-", str, "the toolchain's prefix")
+    qemu: str = option("qemu-system-riscv64", str, "the emulator")
+
+
+def public_name(field: str) -> str:
+    return field.rstrip("_").upper()
+
+
+FIELDS = {public_name(field.name): field for field in dataclasses.fields(Options)}
+
+
+def read_words(arguments: Sequence[str], known: Iterable[str]) -> dict[str, str]:
+    """Reads `--name value` and `--name=value`. An empty value is as good as none."""
+    given = {}
+    known = list(known)
+    rest = iter(arguments)
+    for word in rest:
+        if not word.startswith("--"):
+            raise Failure(f"'{word}' is not an option: write --name value")
+        typed, equals, value = word[2:].partition("=")
+        name = typed.replace("-", "_").upper()
+        if name not in known:
+            raise Failure(f"unknown option {name}; {suggest(name, known)}")
+        following = value if equals else next(rest, None)
+        if following is None:
+            raise Failure(f"--{typed} needs a value")
+        given[name] = following
+    return {name: value for name, value in given.items() if value}
+
+
+def parse_value(name: str, text: str, parser: Parser) -> Any:
+    try:
+        return parser(text)
+    except (ValueError, OSError) as error:
+        raise Failure(f"{name}={text}: {error}") from None
+
+
+def parse(given: dict[str, str]) -> Options:
+    return Options(
+        **{
+            FIELDS[name].name: parse_value(name, text, FIELDS[name].metadata["parse"])
+            for name, text in given.items()
+        }
+    )
+
+
+def check_for_run(options: Options) -> None:
+    """Refuses options that do not go together."""
+    if bool(options.app) == bool(options.src):
+        raise Failure("give either APP or SRC, as in APP=fast; `make list` names the apps")
+    for name in ("APP_DIR", "CLASS", "INPUT", "OUTPUT", "SPOIL") if options.src else ():
+        if getattr(options, FIELDS[name].name):
+            raise Failure(f"{name} goes with APP, not with SRC")
+    if options.cflags and not (options.src or options.app_dir):
+        raise Failure("CFLAGS goes with SRC or APP_DIR")
+    if options.io_harts >= options.harts:
+        raise Failure(
+            f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"
+        )
+    computing = options.harts - options.io_harts
+    if options.clusters and options.clusters > computing:
+        raise Failure(
+            f"CLUSTERS={options.clusters}: more clusters than the {computing} compute harts"
+        )
+
+
+def describe() -> str:
+    lines = []
+    for name, field in FIELDS.items():
+        default = f" ({field.default})" if field.default else ""
+        lines.append(f"  {name:<15}{field.metadata['help']}{default}")
+    return "\n".join(lines)

@@ -1,0 +1,49 @@
+#!/bin/sh
+# Usage: setup.sh [test]
+#
+# Installs whichever Debian packages are missing, and makes the Python environment. With `test`,
+# the tests' tools too. It does nothing, quickly, when all is there.
+set -eu
+cd "$(dirname "$0")/.."
+exec >&2
+mkdir -p .cache
+exec 9>.cache/setup.lock
+flock 9
+
+packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
+    gcc-riscv64-unknown-elf opensbi newlib-source"
+project=./qemu
+if [ "${1:-}" = test ]; then
+    packages="$packages clang-format clang-tidy shellcheck device-tree-compiler"
+    project="./qemu[test]"
+fi
+
+install_packages() {
+    missing=
+    for package in $packages; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "antler: installing$missing"
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $missing >/dev/null
+}
+
+if command -v apt-get >/dev/null; then
+    install_packages
+else
+    echo "antler: this is not Debian, so install the equivalents yourself: $packages"
+fi
+
+stamp=.cache/venv/installed${1:+-$1}
+if ! cmp -s qemu/pyproject.toml "$stamp"; then
+    echo "antler: making the Python environment"
+    [ -x .cache/venv/bin/pip ] || python3 -m venv .cache/venv
+    .cache/venv/bin/pip install --quiet --disable-pip-version-check --editable "$project"
+    cp qemu/pyproject.toml "$stamp"
+fi
