@@ -1,0 +1,31 @@
+#!/bin/sh
+# Usage: run.sh test | test-full | lint | bench [--ONLY=pytest's -k expression]
+set -eu
+cd "$(dirname "$0")/.."
+# The tests run make themselves, and must not inherit this one's options.
+unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES
+
+goal=$1 only=
+shift
+for option; do
+    case $option in
+    --ONLY=*) only=${option#*=} ;;
+    *)
+        echo "antler: make $goal takes only ONLY=, not ${option#--}" >&2
+        exit 2
+        ;;
+    esac
+done
+if [ ! -x .cache/venv/bin/pytest ]; then
+    echo "antler: the tests' tools are not installed: run 'make setup $goal'" >&2
+    exit 2
+fi
+PATH=$PWD/.cache/venv/bin:$PATH
+qemu/bin/antler build >/dev/null
+
+case $goal in
+test) exec pytest -q -n auto --dist worksteal -m 'not full' -k "$only" tests ;;
+test-full) exec pytest -q -n auto --dist worksteal -k "$only" tests ;;
+lint) exec pytest -q -n auto tests/test_lint.py ;;
+bench) exec python tests/bench/model_speed.py ;;
+esac

@@ -1,0 +1,76 @@
+"""Runs Antler as its users do."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+ANTLER = ROOT / "qemu" / "bin" / "antler"
+SHARED = ROOT.parent / "shared"
+TIMINGS = ("chip", "ideal", "native")
+TIME_LIMIT = 300
+
+
+def command(name="run", **options):
+    return [ANTLER, name, *(f"--{key.rstrip('_')}={value}" for key, value in options.items())]
+
+
+def run(cwd=None, **options):
+    """`antler run`, with options as keywords: run(app="fast", class_="test")."""
+    options.setdefault("timeout", TIME_LIMIT)
+    return subprocess.run(
+        command(**options),
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=options["timeout"] + TIME_LIMIT,
+    )
+
+
+def reports(**options):
+    done = run(format="json", **options)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def report(**options):
+    """The report of a run that has to verify."""
+    (only,) = reports(**options)
+    assert only["verified"] is True
+    return only
+
+
+def refusal(**options):
+    """The message of a run that has to be refused."""
+    done = run(**options)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def shared(name):
+    """A file of the public data that may lie beside the checkout."""
+    if not (SHARED / name).exists():
+        pytest.skip(f"../shared/{name} is not there")
+    return SHARED / name
+
+
+def expected(app, class_):
+    lines = map(json.loads, shared("expected.jsonl").read_text().splitlines())
+    return next(x["result"] for x in lines if x["app"] == app and x.get("class") == class_)
+
+
+def draws(count, seed=1):
+    """The generator of the apps' inputs, written again from its definition."""
+    z = np.uint64(seed) + np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return z ^ z >> np.uint64(31)
+
+
+def random_image(width, height, seed=1):
+    pixels = draws(-(-width * height // 8), seed).astype("<u8").view(np.uint8)
+    return pixels[: width * height].reshape(height, width)

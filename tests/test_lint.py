@@ -1,0 +1,69 @@
+"""The linters, and the rules about what may use what."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from antler import build
+from antler.options import Options
+from support import ROOT
+
+FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests"]
+ON_THE_HOST = ["qemu", "tests/host"]
+ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs"]
+BIN = Path(sys.executable).parent
+
+
+def files(folders, *patterns):
+    found = [f for name in folders for pattern in patterns for f in (ROOT / name).rglob(pattern)]
+    assert found
+    return sorted(found)
+
+
+def is_content(*command, cwd=ROOT):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_clang_format():
+    is_content("clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h"))
+
+
+@pytest.mark.parametrize("folder", ON_THE_HOST)
+def test_clang_tidy_on_the_host(folder):
+    is_content("clang-tidy", "--quiet", *files([folder], "*.c"), "--", "-std=gnu11", f"-I{ROOT}")
+
+
+@pytest.mark.parametrize("folder", ON_THE_TARGET)
+def test_clang_tidy_on_the_target(folder):
+    flags = ["--target=riscv64-unknown-elf", *build.firmware(Options()).flags("compile")]
+    is_content("clang-tidy", "--quiet", *files([folder], "*.c"), "--", "-std=gnu11", *flags)
+
+
+def test_ruff():
+    is_content(BIN / "ruff", "check", "qemu", "tests")
+    is_content(BIN / "ruff", "format", "--check", "qemu", "tests")
+
+
+def test_mypy():
+    is_content(BIN / "mypy", "--cache-dir", ROOT / ".cache" / "mypy", "antler", cwd=ROOT / "qemu")
+
+
+def test_shellcheck():
+    is_content("shellcheck", *files(FOLDERS, "*.sh"), ".ci/run", *files(["qemu/bin"], "*"))
+
+
+@pytest.mark.parametrize(
+    ("folders", "forbidden"),
+    [
+        (["apps"], r'include [<"](hal|boot|runtime)/|\bhal_[a-z]'),
+        (["apps", "runtime"], r"__atomic_|__sync_|stdatomic|\bcsr[rwsc]|#\s*if.*(BOARD|__riscv)"),
+        (["boot", "hal"], r'include [<"](runtime|apps|antler)'),
+        (["qemu/model"], r'include "(?!hal/device\.h)\w+/'),
+    ],
+)
+def test_layers(folders, forbidden):
+    assert not [f for f in files(folders, "*.c", "*.h") if re.search(forbidden, f.read_text())]
