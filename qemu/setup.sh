@@ -11,10 +11,11 @@ exec 9>.cache/setup.lock
 flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
-    gcc-riscv64-unknown-elf opensbi newlib-source"
+    gcc-riscv64-unknown-elf opensbi newlib-source parallel"
 project=./qemu
 if [ "${1:-}" = test ]; then
-    packages="$packages clang-format clang-tidy shellcheck device-tree-compiler"
+    packages="$packages clang-format clang-tidy shellcheck device-tree-compiler
+        openssh-server openssh-client rsync"
     project="./qemu[test]"
 fi
 
