@@ -1,6 +1,7 @@
 #include "apps/helpers/stencil.h"
 
 #include <antler/app.h>
+#include <string.h>
 
 #include "apps/helpers/share.h"
 
@@ -59,6 +60,20 @@ static size_t next_rows(const struct stream *stream, size_t rows, size_t left) {
     return smaller(smaller(growing, shrinking), smaller(stream->most_rows, left));
 }
 
+/* How much of a strip's halo is inside the grid. */
+struct halo {
+    size_t above, below, left, right;
+};
+
+static inline struct halo halo_of(const struct stencil *stencil, const struct tile *whole) {
+    return (struct halo){
+        .above = smaller(stencil->radius, whole->y),
+        .below = smaller(stencil->radius, stencil->height - whole->y - whole->height),
+        .left = smaller(stencil->radius, whole->x),
+        .right = smaller(stencil->radius, stencil->width - whole->x - whole->width),
+    };
+}
+
 static void fetch(const struct stream *stream, struct strip *strip, size_t x, size_t y,
                   size_t rows) {
     const struct stencil *stencil = &stream->stencil;
@@ -68,15 +83,38 @@ static void fetch(const struct stream *stream, struct strip *strip, size_t x, si
     whole->width = smaller(stream->panel_width, stencil->width - x);
     whole->height = rows;
 
-    size_t above = smaller(stencil->radius, y);
-    size_t below = smaller(stencil->radius, stencil->height - y - rows);
-    size_t left = smaller(stencil->radius, x);
-    size_t right = smaller(stencil->radius, stencil->width - x - whole->width);
+    struct halo halo = halo_of(stencil, whole);
     size_t cell = stencil->cell_size;
     ant_dma_start_strided(
-        &strip->fetch, (char *)whole->in - above * whole->in_stride - left * cell, whole->in_stride,
-        (const char *)stencil->in + ((y - above) * stencil->width + x - left) * cell,
-        stencil->width * cell, (left + whole->width + right) * cell, above + rows + below);
+        &strip->fetch, (char *)whole->in - halo.above * whole->in_stride - halo.left * cell,
+        whole->in_stride,
+        (const char *)stencil->in + ((y - halo.above) * stencil->width + x - halo.left) * cell,
+        stencil->width * cell, (halo.left + whole->width + halo.right) * cell,
+        halo.above + rows + halo.below);
+}
+
+/* Fills the rest of the halo. Harts read only what was fetched, and write only what was not. */
+static void repeat_edges(void *argument, size_t index) {
+    const struct stream *stream = argument;
+    const struct tile *whole = stream->current;
+    struct halo halo = halo_of(&stream->stencil, whole);
+    size_t radius = stream->stencil.radius;
+    size_t cell = stream->stencil.cell_size;
+    size_t fetched = (halo.left + whole->width + halo.right) * cell;
+    char *top = (char *)whole->in - radius * whole->in_stride - halo.left * cell;
+
+    for (size_t row = index; row < whole->height + 2 * radius; row += stream->harts) {
+        size_t nearest =
+            larger(radius - halo.above, smaller(row, radius + whole->height + halo.below - 1));
+        char *first = top + row * whole->in_stride;
+        char *last = first + fetched - cell;
+        if (nearest != row)
+            memcpy(first, top + nearest * whole->in_stride, fetched);
+        for (size_t i = 1; i <= radius - halo.left; i++)
+            memcpy(first - i * cell, first, cell);
+        for (size_t i = 1; i <= radius - halo.right; i++)
+            memcpy(last + i * cell, last, cell);
+    }
 }
 
 static void store(const struct stream *stream, struct strip *strip) {
@@ -131,6 +169,8 @@ static void stream_panel(struct stream *stream, size_t x, struct range band) {
 
         ant_dma_wait(&strip->store); /* of the strip that last had this buffer */
         stream->current = &strip->whole;
+        if (stream->stencil.repeat_edges)
+            ant_fork(ANT_THIS_CLUSTER, repeat_edges, stream, stream->harts);
         ant_fork(ANT_THIS_CLUSTER, compute_share, stream, stream->harts);
         store(stream, strip);
     }

@@ -6,6 +6,7 @@
 #ifndef APPS_HELPERS_STENCIL_H
 #define APPS_HELPERS_STENCIL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,7 +17,8 @@
  *
  * `in` may be read for `radius` rows above and below the tile, and for `radius` cells, rounded up
  * to the grain, to either side. The width too may be rounded up, in reading and in writing. Only
- * cells within the radius and inside the grid hold anything meaningful. */
+ * cells within the radius hold anything meaningful, and outside the grid only with `repeat_edges`.
+ */
 struct tile {
     const void *in;
     void *out;
@@ -29,6 +31,7 @@ struct stencil {
     void *out;
     size_t width, height;
     size_t cell_size, radius;
+    bool repeat_edges; /* beyond the grid, the nearest cell repeats */
     void (*compute)(const struct tile *tile, const void *context);
     const void *context; /* each cluster gets a copy, in its scratch */
     size_t context_size;
