@@ -33,6 +33,5 @@ void image_setup(struct image_job *job) {
     job->out = ant_app_alloc(image_pixels(job), 1);
     if (!given)
         ant_fork(ANT_ALL_CLUSTERS, generate, job, divide_up(draws, DRAWS_A_TASK));
-    ant_app_output((ant_array_t){ANT_U8, (size_t)job->height, (size_t)job->width, job->out});
-    ant_app_output((ant_array_t){ANT_U8, (size_t)job->height, (size_t)job->width, job->in});
+    ant_app_output(image_array(job, job->out));
 }

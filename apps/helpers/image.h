@@ -18,13 +18,17 @@ struct image_job {
      .from_input = true}
 /* clang-format on */
 
-/* For an app's `read`, `plan` and `setup`. The last names `out` and `in` as the output. */
+/* For an app's `read`, `plan` and `setup`. The last names `out` as the output. */
 void image_read(struct image_job *job);
 uint64_t image_plan(const struct image_job *job);
 void image_setup(struct image_job *job);
 
 static inline size_t image_pixels(const struct image_job *job) {
     return (size_t)job->width * (size_t)job->height;
+}
+
+static inline ant_array_t image_array(const struct image_job *job, uint8_t *pixels) {
+    return (ant_array_t){ANT_U8, (size_t)job->height, (size_t)job->width, pixels};
 }
 
 #endif

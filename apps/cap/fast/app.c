@@ -24,6 +24,7 @@ static uint64_t plan(void) {
 
 static void setup(void) {
     image_setup(&job.image);
+    ant_app_output(image_array(&job.image, job.image.in)); /* to draw the marks on */
 }
 
 static void run(void) {
