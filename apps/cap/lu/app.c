@@ -1,0 +1,67 @@
+#include "apps/cap/lu/lu.h"
+
+#define LARGEST_N 32768
+
+static int64_t order, seed;
+static struct lu job;
+
+static const ant_parameter_t parameters[] = {
+    {"n", "rows and columns", "16 512 1024 1536 2048 2560", .integer = &order, .least = 1,
+     .most = LARGEST_N, .from_input = true},
+    {"variant", "keep in scratch the rows that fit, or none", "resident", .choice = &job.variant,
+     .choices = "resident stream"},
+    ANT_SEED_PARAMETER(seed),
+    {0},
+};
+
+static void read(void) {
+    const ant_array_t *given = ant_app_input(0, ANT_F64);
+    if (given->rows != given->columns)
+        ant_app_refuse("the matrix must be square, but has %zu rows and %zu columns", given->rows,
+                       given->columns);
+    if (given->rows < 1 || given->rows > LARGEST_N)
+        ant_app_refuse("the matrix must have 1 to %d rows, not %zu", LARGEST_N, given->rows);
+    order = (int64_t)given->rows;
+}
+
+static uint64_t plan(void) {
+    enum { VECTORS = 8 }; /* pivots, scales, and the check's */
+    uint64_t n = (uint64_t)order;
+    uint64_t matrices = ant_app_input(0, ANT_F64) ? 1 : 2;
+    return (matrices * n + VECTORS) * n * sizeof(double) + lu_exchange_size((size_t)n);
+}
+
+static void generate_row(void *matrix, size_t row) {
+    for (size_t i = row * job.n, end = i + job.n; i < end; i++)
+        ((double *)matrix)[i] = (double)(ant_random((uint64_t)seed, i) >> 11) * 0x1p-52 - 1;
+}
+
+static void setup(void) {
+    const ant_array_t *given = ant_app_input(0, ANT_F64);
+    size_t n = job.n = (size_t)order;
+    double *matrix = given ? given->data : ant_app_alloc(n * n, sizeof(double));
+    job.matrix = matrix;
+    job.factors = ant_app_alloc(n * n, sizeof(double));
+    job.pivots = ant_app_alloc(n, sizeof *job.pivots);
+    job.exchange = ant_app_alloc((size_t)lu_exchange_size(n), 1);
+    job.row_scales = ant_app_alloc(n, sizeof(double));
+    job.column_scales = ant_app_alloc(n, sizeof(double));
+    if (!given)
+        ant_fork(ANT_ALL_CLUSTERS, generate_row, matrix, n);
+    lu_find_scales(&job);
+    ant_app_output((ant_array_t){ANT_F64, n, n, job.factors});
+    ant_app_output((ant_array_t){ANT_U32, n, 2, job.pivots});
+}
+
+static void run(void) {
+    lu_run(&job);
+}
+
+static bool check(void) {
+    return lu_check(&job);
+}
+
+ANT_APP(lu, .summary = "LU factorisation with complete pivoting",
+        .check_summary = "the residual on a random vector, and a sample of entries worked again",
+        .parameters = parameters, .input = "matrix", .output = "factors", .read = read,
+        .plan = plan, .setup = setup, .run = run, .check = check);

@@ -1,0 +1,38 @@
+/* LU factorisation with complete pivoting. */
+#ifndef APPS_CAP_LU_H
+#define APPS_CAP_LU_H
+
+#include <antler/app.h>
+
+enum lu_variant { LU_RESIDENT, LU_STREAM };
+enum lu_axis { LU_ROW, LU_COLUMN };
+
+struct lu_place {
+    uint32_t at[2]; /* by axis */
+};
+
+/* All of it is in DRAM, and matrices go row by row. */
+struct lu {
+    size_t n;
+    int variant;
+    const double *matrix;
+    double *factors;         /* in pivot order: L below the diagonal, and U */
+    struct lu_place *pivots; /* each step's, as a place in `matrix` */
+    void *exchange;          /* the kernel's own, of lu_exchange_size() bytes */
+
+    /* Dividing the matrix by the first and then by the second would make 1 the largest magnitude
+     * in each row and column. One that holds only zeros has a scale of 0. */
+    double *row_scales, *column_scales;
+};
+
+uint64_t lu_exchange_size(size_t n);
+void lu_run(const struct lu *job);
+
+/* Finds the scales, and refuses a matrix in whose factors underflow could matter. */
+void lu_find_scales(const struct lu *job);
+/* Gives the results that describe the matrix. The pivots must be a permutation. */
+void lu_report_determinant(const struct lu *job);
+
+bool lu_check(const struct lu *job);
+
+#endif
