@@ -16,6 +16,7 @@ make COMMAND NAME=value ...    or    antler COMMAND --name value ...
 
     make setup run APP=fast HARTS=64
     make run APP=fast INPUT=photo.png OUTPUT=corners.png
+    make sweep APP=all HARTS=16,64,256 OUT=results
     make run SRC=mine.c HARTS=16 ARGS="its argv"
 
 Commands:
@@ -44,6 +45,20 @@ def run(arguments: Sequence[str]) -> int:
         return built.run(sys.stdout.buffer)
 
 
+def sweep(arguments: Sequence[str]) -> int:
+    """run every combination of lists of options, into OUT (results), on HOSTS (this machine)"""
+    from antler.sweep import command
+
+    return command.main(arguments)
+
+
+def compare(arguments: Sequence[str]) -> int:
+    """show what changed between two sweeps, A and B"""
+    from antler.sweep import compare
+
+    return compare.main(arguments)
+
+
 def list_apps(arguments: Sequence[str]) -> int:
     """name the apps, with their parameters and classes"""
     with job.built(dataclasses.replace(_options(arguments), timing="native", src=())) as built:
@@ -67,6 +82,8 @@ def show_help(_: Sequence[str]) -> int:
 
 COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "run": run,
+    "sweep": sweep,
+    "compare": compare,
     "list": list_apps,
     "build": build,
     "help": show_help,

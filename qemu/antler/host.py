@@ -38,9 +38,13 @@ def least_used_cpu() -> Iterator[int]:
         yield cpu
 
 
+def end_with_parent(by: signal.Signals) -> None:
+    _libc.prctl(PR_SET_PDEATHSIG, int(by))
+
+
 def prepare_child(cpu: int | None) -> None:
     """Runs in the child, before it becomes QEMU."""
-    _libc.prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    end_with_parent(signal.SIGKILL)
     if cpu is not None:
         # The model's threads take turns. On one CPU, and with the woken one not pre-empting its
         # waker, a turn costs one context switch.

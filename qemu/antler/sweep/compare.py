@@ -1,0 +1,115 @@
+"""`antler compare A B`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from antler import options
+from antler.errors import Failure
+from antler.sweep import store, views
+from antler.sweep.store import Record
+
+WIDEST = 32  # characters of a value
+
+Pair = tuple[str, Record | None, Record | None]
+
+
+def _load(path: Path) -> list[Record]:
+    file = path / store.RESULTS if path.is_dir() else path
+    if not file.exists():
+        raise Failure(f"{file} does not exist; name a sweep's folder, or its {store.RESULTS}")
+    if entries := store.read(file):
+        return entries
+    raise Failure(f"{file} holds no runs")
+
+
+def _value(entry: Record, name: str) -> Any:
+    """A setting; or, if the sweep left it to its default, what the report says it was."""
+    reported = entry.get("params", {}).get(name, entry.get(name.lower()))
+    value = views.settings(entry).get(name, reported)
+    return None if value is None else views.setting(name, value)
+
+
+def _pairs(before: list[Record], after: list[Record]) -> Iterator[Pair]:
+    """Matches an app's runs by the settings that vary in either sweep.
+
+    So two sweeps that each kept to one chip are compared run by run, though the chips differ.
+    """
+    for app in dict.fromkeys(entry["app"] for entry in before + after):
+        sides = [[entry for entry in side if entry["app"] == app] for side in (before, after)]
+        names = [name for side in sides for name in views.varying(list(map(views.settings, side)))]
+        old, new = (
+            {
+                views.describe({"APP": app} | {name: _value(entry, name) for name in names}): entry
+                for entry in side
+            }
+            for side in sides
+        )
+        for label in old | new:
+            yield label, old.get(label), new.get(label)
+
+
+def _percent(old: Any, new: Any) -> str:
+    numbers = all(type(value) in (int, float) for value in (old, new))
+    return f"{(new - old) / old:+.2%}" if numbers and old else ""
+
+
+def _fields(entry: Record) -> Record:
+    """With each parameter and result apart."""
+    groups = {name: entry.get(name, {}) for name in ("params", "result")}
+    rest = {name: value for name, value in entry.items() if name not in ("sweep", *groups)}
+    members = {f"{name}.{key}": value for name in groups for key, value in groups[name].items()}
+    first = {"cycles": entry.get("cycles")}
+    return first | views.flatten(rest) | members
+
+
+def _changes(old: Record, new: Record) -> views.Table:
+    if views.has_failed(old) or views.has_failed(new):
+        states = ["NO" if views.has_failed(entry) else "yes" for entry in (old, new)]
+        return [["verified", *states, ""]]
+    was, now = _fields(old), _fields(new)
+    rows = []
+    for name in was | now:
+        a, b = was.get(name), now.get(name)
+        if json.dumps(a) != json.dumps(b):
+            cells = [views.number(value) or "-" for value in (a, b)]
+            cells = [cell if len(cell) <= WIDEST else cell[: WIDEST - 3] + "..." for cell in cells]
+            rows.append([views.printable(name), *cells, _percent(a, b)])
+    return rows
+
+
+def _causes(old: Record, new: Record) -> list[str]:
+    was, now = (entry["sweep"]["digests"] for entry in (old, new))
+    return [views.printable(name) for name in was | now if was.get(name) != now.get(name)]
+
+
+def main(arguments: Sequence[str]) -> int:
+    if any(word.startswith("--") for word in arguments):  # as make passes them
+        given = options.read_words(arguments, ("A", "B"))
+        arguments = [given[name] for name in sorted(given)]
+    if len(arguments) != 2:
+        raise Failure("name two sweeps: antler compare A B, or make compare A=old B=new")
+    before, after = (_load(options.path(word)) for word in arguments)
+
+    rows = [["", "A", "B", "change"]]
+    notes, causes = [], []
+    same = changed = 0
+    for label, old, new in _pairs(before, after):
+        if not (old and new):
+            notes.append(f"only in {'A' if old else 'B'}: {label}")
+            continue
+        causes += _causes(old, new)
+        if changes := _changes(old, new):
+            rows += [[label, "", "", ""], *(["  " + name, *rest] for name, *rest in changes)]
+        changed += bool(changes)
+        same += not changes
+
+    for name, word, entries in zip("AB", arguments, (before, after), strict=True):
+        print(f"{name}: {views.printable(word)}  {views.common(entries)}".rstrip())
+    if causes:
+        print("They differ in: " + ", ".join(dict.fromkeys(causes)))
+    if changed:
+        print(f"\n{views.as_text(rows)}")
+    print("", *notes, f"{changed} changed, {same} the same, {len(notes)} unmatched", sep="\n")
+    return 0

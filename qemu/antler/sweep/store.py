@@ -1,0 +1,136 @@
+"""A sweep's folder. docs/sweeps.md gives the format, which every later release must read."""
+
+import contextlib
+import fcntl
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from antler.errors import Failure
+from antler.sweep.run import Run
+
+FORMAT = 1
+SCHEMA = 1  # of the firmware's report
+RESULTS, EARLIER = "results.jsonl", "earlier.jsonl"
+CSV, PAGE, PICTURE = "results.csv", "report.html", "speedup.png"
+
+Record = dict[str, Any]  # a run's report, whatever its fields, and "sweep"
+
+
+def record(run: Run, report: Record | None, status: int, error: str = "") -> Record:
+    asked = {name.lower(): run.settings[name] for name in ("APP", "CLASS", "HARTS")}
+    about = {"format": FORMAT, "id": run.id, "settings": run.settings, "digests": run.digests}
+    about |= {"status": status} | ({"error": error} if status else {})
+    return (report or {"schema": SCHEMA, **asked, "verified": False}) | {"sweep": about}
+
+
+def is_finished(entry: Record) -> bool:
+    """Whether it got as far as a report. A time limit or a lost host may not strike twice."""
+    return "result" in entry or not entry["sweep"]["status"]
+
+
+def _parse(line: bytes, place: str) -> Record:
+    match json.loads(line):
+        case {"sweep": {"format": int(version)}} if version > FORMAT:
+            newer = f"format {version}, and this one reads up to {FORMAT}"
+        case {"schema": int(version)} if version > SCHEMA:
+            newer = f"schema {version}, and this one reads up to {SCHEMA}"
+        case {
+            "app": str(),
+            "sweep": {"format": 1, "id": str(), "status": int(), "digests": {}, "settings": {}},
+        } as entry:
+            return dict(entry)
+        case _:
+            raise ValueError
+    raise Failure(f"{place}: a newer Antler wrote this, in {newer}")
+
+
+def read(file: Path) -> list[Record]:
+    """Leaves out a last line that was cut short."""
+    entries = []
+    lines = file.read_bytes().split(b"\n")
+    for number, line in enumerate(lines, 1):
+        try:
+            entries += [_parse(line, f"{file}:{number}")] if line.strip() else []
+        except (ValueError, RecursionError) as error:
+            torn = isinstance(error, json.JSONDecodeError | UnicodeError) and line[0] in b"{\0"
+            if number < len(lines) or not torn:
+                raise Failure(f"{file}:{number}: this line is not a run of a sweep") from None
+    return entries
+
+
+def _lines(entries: Iterable[Record]) -> bytes:
+    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+
+
+def _write(file: Path, mode: str, data: bytes) -> None:
+    with file.open(mode) as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        """Refuses at once a folder that the sweep could not use."""
+        if path.exists() and not path.is_dir():
+            raise Failure(f"OUT={path}: it is not a folder")
+        self.path = path
+        self._stored(RESULTS)
+        self._stored(EARLIER)
+
+    def _stored(self, name: str) -> dict[str, Record]:
+        file = self.path / name
+        return {entry["sweep"]["id"]: entry for entry in read(file)} if file.exists() else {}
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Whoever writes holds this. The kernel lets go of it, however we end."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = (self.path / ".lock").open("a")
+        except OSError as error:
+            raise Failure(f"OUT={self.path}: {error.strerror}") from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Failure(f"OUT={self.path}: another sweep is running there") from None
+            yield
+
+    def replace(self, name: str, data: bytes) -> None:
+        # Under the lock one name does for all drafts, so a killed sweep's is not left for ever.
+        draft = self.path / ".draft"
+        _write(draft, "wb", data)
+        draft.replace(self.path / name)
+
+    def _known(self) -> dict[str, Record]:
+        stored = self._stored(EARLIER) | self._stored(RESULTS)
+        return {key: entry for key, entry in stored.items() if is_finished(entry)}
+
+    def finished(self, runs: list[Run]) -> dict[str, Record]:
+        """The records that there are for these runs, by id, with settings as now spelt."""
+        known = self._known()
+        return {
+            run.id: known[run.id] | {"sweep": known[run.id]["sweep"] | {"settings": run.settings}}
+            for run in runs
+            if run.id in known
+        }
+
+    def begin(self, done: dict[str, Record]) -> None:
+        """Leaves only those records in RESULTS, and any other finished run in EARLIER."""
+        earlier = self._stored(EARLIER)
+        others = {key: entry for key, entry in self._known().items() if key not in done}
+        if others.keys() - earlier.keys():  # first, so that no run is ever in neither file
+            self.replace(EARLIER, _lines((earlier | others).values()))
+        for name in (CSV, PAGE, PICTURE):
+            (self.path / name).unlink(missing_ok=True)
+        self.save(done.values())
+
+    def append(self, entry: Record) -> None:
+        _write(self.path / RESULTS, "ab", _lines([entry]))
+
+    def save(self, entries: Iterable[Record]) -> None:
+        self.replace(RESULTS, _lines(entries))

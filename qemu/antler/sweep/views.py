@@ -1,0 +1,160 @@
+"""Records as people read them: labels, series and tables."""
+
+import csv
+import io
+import json
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from antler.options import UNITS
+from antler.sweep.run import Settings
+from antler.sweep.store import Record
+
+SIZES = ("SCRATCH", "STACK", "RAM")
+WORD_GROUPS = ("params", "result", "settings", "digests")  # their fields differ from app to app
+
+Table = list[list[str]]  # headings first
+
+
+def printable(text: str) -> str:
+    """A file's name may hold control characters, and bytes that are no text at all."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def settings(entry: Record) -> Settings:
+    return {"APP": entry["app"]} | dict(entry["sweep"]["settings"])
+
+
+def has_failed(entry: Record) -> bool:
+    return bool(entry["sweep"]["status"])
+
+
+def cycles(entry: Record) -> int | None:
+    """None if there are none to be trusted."""
+    return None if has_failed(entry) else entry.get("cycles") or None
+
+
+def compute_harts(entry: Record) -> int:
+    return int(entry["harts"] - entry.get("io_harts", 0))
+
+
+def word(value: Any) -> str:
+    return printable(value) if isinstance(value, str) else json.dumps(value)
+
+
+def number(value: Any) -> str:
+    return "" if value is None else f"{value:,}" if type(value) is int else word(value)
+
+
+def setting(name: str, value: Any) -> str:
+    if name in SIZES and type(value) is int:
+        unit = next(unit for unit in reversed(UNITS) if value % UNITS[unit] == 0)
+        return f"{value // UNITS[unit]}{unit}"
+    return str(int(value)) if isinstance(value, bool) else word(value)
+
+
+def describe(asked: Settings, names: Collection[str] | None = None) -> str:
+    """The app, and those of its settings that are named, as one would type them."""
+    shown = [name for name in asked if name != "APP" and (names is None or name in names)]
+    words = [f"{printable(name)}={setting(name, asked[name])}" for name in shown]
+    return " ".join([word(asked["APP"]), *words] if "APP" in asked else words)
+
+
+def varying(many: Sequence[Settings]) -> list[str]:
+    """The settings that tell one run of an app from another."""
+    first: dict[str, Settings] = {}
+    names: dict[str, bool] = {}
+    for asked in many:
+        other = first.setdefault(asked["APP"], asked)
+        names |= {name: True for name in other | asked if other.get(name) != asked.get(name)}
+    return list(names)
+
+
+def labels(entries: Sequence[Record]) -> list[str]:
+    names = varying([settings(entry) for entry in entries])
+    return [describe(settings(entry), names) for entry in entries]
+
+
+def common(entries: Sequence[Record]) -> str:
+    """The settings that labels leave out."""
+    many = [settings(entry) for entry in entries]
+    left_out = {"APP", *varying(many)}
+    return describe({k: v for asked in many for k, v in asked.items() if k not in left_out})
+
+
+def error(entry: Record) -> str:
+    return printable(" ".join(str(entry["sweep"].get("error", "")).split()))
+
+
+def outcome(entry: Record) -> str:
+    if has_failed(entry):
+        return f"failed: {error(entry)}"
+    return f"{entry['cycles']:,} cycles" if cycles(entry) else "done"
+
+
+def series(entries: Sequence[Record]) -> dict[str, list[Record]]:
+    """Good runs that differ only in HARTS, by label, fewest harts first; at least two each."""
+    names = set(varying([settings(entry) for entry in entries])) - {"HARTS"}
+    found: dict[str, list[Record]] = {}
+    for entry in filter(cycles, entries):
+        found.setdefault(describe(settings(entry), names), []).append(entry)
+    return {label: sorted(runs, key=compute_harts) for label, runs in found.items() if runs[1:]}
+
+
+def summary(entries: Sequence[Record]) -> Table:
+    scaling = {}
+    for runs in series(entries).values():
+        for entry in runs:
+            gain = runs[0]["cycles"] / entry["cycles"]
+            ideal = compute_harts(entry) / compute_harts(runs[0])
+            scaling[entry["sweep"]["id"]] = [f"{gain:.2f}", f"{ideal:.2f}"]
+    rows = [["run", "cycles", "speed-up", "ideal", "instructions", "verified"]]
+    for label, entry in zip(labels(entries), entries, strict=True):
+        row = [label, number(cycles(entry)), *scaling.get(entry["sweep"]["id"], ["", ""])]
+        rows.append([*row, number(entry.get("instructions")), "NO" if has_failed(entry) else "yes"])
+    return without_empty_columns(rows)
+
+
+def without_empty_columns(rows: Table) -> Table:
+    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def as_text(rows: Table) -> str:
+    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], rest)] for row in rows)
+    return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def flatten(fields: Record, prefix: str = "") -> Record:
+    """As the firmware's CSV has it: a group is dotted columns, or one of name=value words."""
+    flat = {}
+    for name, value in fields.items():
+        if isinstance(value, dict) and name in WORD_GROUPS:
+            flat[prefix + name] = " ".join(f"{word(k)}={word(v)}" for k, v in value.items())
+        elif isinstance(value, dict):
+            flat |= flatten(value, f"{prefix}{name}.")
+        else:
+            flat[prefix + name] = value
+    return flat
+
+
+def everything(entries: Sequence[Record]) -> list[list[Any]]:
+    """Every field of every record, known to us or not, with the sweep's own last."""
+    rows = [flatten(entry) for entry in entries]
+    fullest_first = sorted(rows, key=len, reverse=True)
+    names = list(dict.fromkeys(name for row in fullest_first for name in row))
+    names.sort(key=lambda name: name.startswith("sweep."))
+    return [names, *([row.get(name) for name in names] for row in rows)]
+
+
+def _cell(value: Any) -> str:
+    text = "" if value is None else word(value)
+    # A spreadsheet would take these for formulas.
+    return "'" + text if isinstance(value, str) and text.lstrip()[:1] in tuple("=+-@") else text
+
+
+def as_csv(entries: Sequence[Record]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in everything(entries))
+    return text.getvalue()
