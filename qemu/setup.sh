@@ -15,28 +15,50 @@ packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
 project=./qemu
 if [ "${1:-}" = test ]; then
     packages="$packages clang-format clang-tidy shellcheck device-tree-compiler
-        openssh-server openssh-client rsync"
+        openssh-client libnss-wrapper libuid-wrapper"
     project="./qemu[test]"
 fi
 
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+
 install_packages() {
     missing=
-    for package in $packages; do
+    for package; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing="$missing $package"
     done
     [ -n "$missing" ] || return 0
     echo "antler: installing$missing"
-    as_root=
-    [ "$(id -u)" = 0 ] || as_root=sudo
     $as_root apt-get update -qq
     # shellcheck disable=SC2086 # a list of words
     $as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
+# The tests start an sshd of their own. Installing the package would start one for the whole machine.
+unpack_sshd() {
+    rm -rf .cache/sshd .cache/sshd.new
+    mkdir .cache/sshd.new
+    (
+        cd .cache/sshd.new
+        download="apt-get download -qq openssh-server"
+        $download 2>/dev/null || { $as_root apt-get update -qq && $download; }
+        dpkg -x openssh-server_*.deb .
+    )
+    libraries=$(dpkg -f .cache/sshd.new/openssh-server_*.deb Depends | tr , '\n' |
+        awk '$1 ~ /^lib/ { print $1 }')
+    # shellcheck disable=SC2086 # a list of words
+    install_packages $libraries
+    mv .cache/sshd.new .cache/sshd
+}
+
 if command -v apt-get >/dev/null; then
-    install_packages
+    # shellcheck disable=SC2086 # a list of words
+    install_packages $packages
+    if [ "${1:-}" = test ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
+        unpack_sshd
+    fi
 else
     echo "antler: this is not Debian, so install the equivalents yourself: $packages"
 fi
