@@ -1,6 +1,7 @@
 """Runs Antler as its users do."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -49,6 +50,11 @@ def refusal(**options):
     assert (done.returncode, done.stdout) == (2, ""), done.stderr
     assert "Traceback" not in done.stderr
     return done.stderr
+
+
+def cases_in(source):
+    """The names of the CASEs in a C file; see check.h."""
+    return re.findall(r"^CASE\((\w+)", source.read_text(), re.M)
 
 
 def shared(name):

@@ -11,9 +11,9 @@ from antler import build
 from antler.options import Options
 from support import ROOT
 
-FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests"]
+FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
 ON_THE_HOST = ["qemu", "tests/host"]
-ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs"]
+ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs", "docs"]
 BIN = Path(sys.executable).parent
 
 

@@ -1,11 +1,10 @@
 """Runs the C programs beside this file on the target."""
 
-import re
 from pathlib import Path
 
 import pytest
 
-from support import TIMINGS, run
+from support import TIMINGS, cases_in, run
 
 HERE = Path(__file__).parent
 STRICT = "-Wall -Wextra -Werror"
@@ -15,7 +14,7 @@ def passes(name, **options):
     source = HERE / f"{name}.c"
     done = run(src=source, cflags=STRICT, **options)
     assert done.returncode == 0, done.stderr
-    cases = options.get("args", "").split() or re.findall(r"^CASE\((\w+)", source.read_text(), re.M)
+    cases = options.get("args", "").split() or cases_in(source)
     assert done.stdout.splitlines() == [f"ok {case}" for case in cases]
 
 

@@ -1,0 +1,70 @@
+"""Booting where comparable projects did not: odd device trees, late harts, dirty RAM."""
+
+import dataclasses
+import io
+import subprocess
+
+import pytest
+
+from antler import job
+from antler.options import Options
+from support import ROOT, TIME_LIMIT, cases_in, refusal
+
+HARTS, SYNC = ROOT / "tests/target/harts.c", ROOT / "tests/target/sync.c"
+WFI, NOP = bytes.fromhex("73005010"), bytes.fromhex("13000000")
+
+
+def built(source, **options):
+    sources = (source, ROOT / "tests/programs/late.c")
+    options = Options(src=sources, cflags=("-Wl,-u,late_start",), timeout=TIME_LIMIT, **options)
+    return job.built(options)
+
+
+def passes(program, **changes):
+    output = io.BytesIO()
+    assert program.execute(dataclasses.replace(program.boot([], 1 << 20), **changes), output) == 0
+    assert output.getvalue().count(b"ok ") == len(cases_in(program.options.src[0]))
+
+
+def tool(program, name, *arguments):
+    command = [program.firmware.toolchain + name, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def flat(program):
+    tool(program, "objcopy", "-O", "binary", program.image, program.work / "flat")
+    return program.work / "flat"
+
+
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_gaps_and_a_disabled_hart(timing):
+    with built(HARTS, harts=8, timing=timing) as program:
+        tree = program.work / "gaps.dtb"
+        subprocess.run(["dtc", "-q", "-o", tree, ROOT / "tests/host/gaps.dts"], check=True)
+        passes(program, qemu_arguments=["-dtb", str(tree)])
+
+
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_poisoned_ram_and_a_late_hart_0(timing):
+    with built(HARTS, harts=5, timing=timing) as program:
+        image = flat(program)
+        image.write_bytes(image.read_bytes().ljust(24 << 20, b"\xa5"))
+        symbols = dict(
+            line.split()[::-2] for line in tool(program, "nm", program.image).splitlines()
+        )
+        late = f"loader,addr=0x{symbols['late_start']},cpu-num=0"
+        passes(program, image=image, qemu_arguments=["-device", late])
+
+
+def test_wfi_that_does_nothing():
+    with built(SYNC, harts=2, timing="native") as program:
+        image = flat(program)
+        assert WFI in image.read_bytes()
+        image.write_bytes(image.read_bytes().replace(WFI, NOP))
+        passes(program, image=image)
+
+
+def test_an_orphan_section_fails_the_link(tmp_path):
+    source = tmp_path / "orphan.c"
+    source.write_text('int x __attribute__((section(".stray"))) = 1; int main() { return x; }')
+    assert "orphan section `.stray'" in refusal(src=source)

@@ -1,0 +1,64 @@
+"""Users' own programs and apps."""
+
+import csv
+import json
+import math
+import shutil
+import zlib
+
+import numpy as np
+import pytest
+
+from support import ROOT, refusal, report, run
+
+PROGRAMS, EXAMPLES = ROOT / "tests/programs", ROOT / "docs/examples"
+
+
+def test_hello():
+    lines = run(src=EXAMPLES / "hello.c", harts=18, format="json").stdout.splitlines()
+    assert sorted(lines[:-1]) == sorted(f"{i} of 18, cluster {i // 9}" for i in range(18))
+    assert json.loads(lines[-1])["app"] == "hello"
+
+
+def test_arguments_streams_and_status():
+    done = run(src=PROGRAMS / "echo.c", harts=1, args="3 'a b' '' --x=%41,\x10 é '$HOME'")
+    assert done.stdout.startswith("[3]\n[a b]\n[]\n[--x=%41,\x10]\n[é]\n[$HOME]\n")
+    assert (done.returncode, done.stderr) == (3, "to standard error\n")
+
+
+def test_regions_nest():
+    lines = run(src=PROGRAMS / "echo.c", harts=3, format="json").stdout.splitlines()
+    outer, inner = map(json.loads, lines)
+    assert (outer["app"], inner["app"]) == ('=outer, "quoted"', "inner")
+    assert 50_000 < inner["cycles"] < 51_000 < outer["cycles"] < 56_000
+    assert sum(inner["hart_cycles"].values()) == 3 * inner["cycles"]
+
+
+def test_a_name_stays_text_in_csv():
+    rows = csv.DictReader(run(src=PROGRAMS / "echo.c", harts=1, format="csv").stdout.splitlines())
+    assert [row["app"] for row in rows] == ['\'=outer, "quoted"', "inner"]
+
+
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_the_c_library_on_all_harts(timing):
+    done = run(src=PROGRAMS / "libc.c", harts=40, timing=timing)
+    assert done.returncode == 0, done.stderr
+    *lines, last = done.stdout.split("\n")
+    assert last == "no newline"
+    assert sorted(lines) == sorted(
+        f"{hart} {line} {math.exp(math.sin(hart + line)):.6f} {0xFEDCBA9876543210 // (hart + 3)}"
+        for hart in range(40)
+        for line in range(5)
+    )
+
+
+def test_a_program_that_does_not_compile(tmp_path):
+    (tmp_path / "bad.c").write_text("int main(void) { return missing; }")
+    assert "bad.c:1" in refusal(src=tmp_path / "bad.c")
+
+
+def test_an_app_outside_the_tree(tmp_path):
+    folder = shutil.copytree(EXAMPLES / "apps", tmp_path / "my apps")
+    got = report(app_dir=folder, app="squares", harts=5, args="count=70001")
+    assert got["result"]["crc32"] == f"{zlib.crc32(np.arange(70001, dtype='<u4') ** 2):08x}"
+    assert run(app_dir=folder, app="squares", class_="test", harts=1, spoil=1).returncode == 1
