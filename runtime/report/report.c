@@ -42,6 +42,10 @@ static void print(const struct ant__field *report) {
     ant_unlock(&lock);
 }
 
+static uint64_t executing(const uint64_t *cycles) {
+    return cycles[HAL_COMPUTE] + cycles[HAL_RUNTIME];
+}
+
 void ant__report_print(const struct ant__report *report) {
     static const char *const timings[] = {
         [HAL_NATIVE] = "native", [HAL_IDEAL] = "ideal", [HAL_CHIP] = "chip"};
@@ -53,6 +57,17 @@ void ant__report_print(const struct ant__report *report) {
         integer("communication", counters->hart_cycles[HAL_COMMUNICATION], modelled),
         integer("runtime", counters->hart_cycles[HAL_RUNTIME], modelled),
         integer("idle", counters->hart_cycles[HAL_IDLE], modelled),
+    };
+    /* CAP Bench's Table III. A master on an I/O hart is not one of the slaves. */
+    const uint64_t *all = counters->hart_cycles;
+    const uint64_t *master = counters->main_cycles;
+    uint64_t apart = ant__chip.io_harts != 0;
+    const struct ant__field times[] = {
+        integer("master", executing(master), modelled),
+        integer("slave", (executing(all) - apart * executing(master)) / ant__chip.harts, modelled),
+        integer("communication",
+                (all[HAL_COMMUNICATION] - apart * master[HAL_COMMUNICATION]) / ant__chip.harts,
+                modelled),
     };
     const struct ant__field fields[] = {
         integer("schema", SCHEMA, true),
@@ -75,6 +90,7 @@ void ant__report_print(const struct ant__report *report) {
         text("cycles_are", modelled ? NULL : HAL_BOARD_CYCLES_ARE),
         integer("instructions", counters->instructions, modelled),
         group("hart_cycles", activities, COUNT(activities), modelled),
+        group("time", times, COUNT(times), modelled),
         integer("dma_bytes", counters->dma_bytes, true),
         integer("scratch_peak", report->span.scratch_peak, true),
         renamed("result", report->result),
