@@ -7,17 +7,23 @@ A format `x` is the module antler.formats.x, with a reader, a writer, or both:
     SUFFIXES: what the name of a file to write may end in; absent if any will do
 
 A reader raises ValueError with the cause. Importing is left until a format is used, since most
-runs use none.
+runs use none. The modules cells, rows, table, market and distances are parts of readers.
 """
 
 import importlib
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
 from antler.errors import Failure
 from antler.files import replacing
+
+
+def note(file: Path, message: str) -> None:
+    """Tells the user what a reader has decided for them."""
+    print(f"antler: {file}: {message}", file=sys.stderr)
 
 
 def _module(name: str) -> ModuleType:

@@ -1,0 +1,39 @@
+"""A dense matrix, from Matrix Market or a table: one array of doubles."""
+
+import itertools
+from pathlib import Path
+
+import numpy as np
+
+from antler import host, text
+from antler.arrays import Array
+from antler.formats import market
+from antler.formats.table import Table
+
+COPIES = 3  # in a job: the input, the output, and one to work on
+MIB = 1 << 20
+
+
+def _dense(head: market.Header) -> Array:
+    size = head.rows * head.columns * 8
+    if COPIES * size > host.memory():
+        raise text.LineError(
+            head.line,
+            f"a dense {head.rows} x {head.columns} matrix takes {size // MIB} MiB, and the job "
+            f"{COPIES} times that; this machine has {host.memory() // MIB} MiB of memory",
+        )
+    entries = market.entries(head)
+    matrix = np.zeros((head.rows, head.columns))
+    matrix[entries.rows, entries.columns] = entries.values
+    return matrix
+
+
+def read(file: Path) -> list[Array]:
+    rest = text.blocks(file)
+    first = next(rest, text.Block(1, ""))
+    blocks = itertools.chain([first], rest)
+    # Without its banner, a list of entries would pass for a table of three columns.
+    if "%matrixmarket" in first.text.lower() or ".mtx" in map(str.lower, file.suffixes):
+        return [_dense(market.header(blocks))]
+    table = Table(file, blocks)
+    return [table.values(table.data_columns())]

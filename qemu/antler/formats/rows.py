@@ -1,0 +1,122 @@
+"""Rows of numbers, once their layout is known.
+
+NumPy parses a block at a time. Only a block that it refuses is gone through cell by cell, which
+names the fault's line, or copes with a rare spelling.
+"""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from antler.arrays import Array
+from antler.formats import cells
+from antler.text import Block, LineError, shown
+
+# Not #N/A or #DIV/0!, which a spreadsheet writes for a value.
+_COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*| +[#%] .*", re.MULTILINE)
+
+
+def without_comments(block: Block) -> Block:
+    if any(mark in block.text for mark in ("#", "%", "//")):
+        return Block(block.line, _COMMENT.sub("", block.text))
+    return block
+
+
+@dataclasses.dataclass(frozen=True)
+class Layout:
+    width: int
+    columns: list[int]  # those to read
+    delimiter: str = cells.SPACES
+    mark: str = "."  # decimal
+    padded: bool = False  # lines end in delimiters
+
+    def split(self, block: Block) -> Iterator[tuple[int, list[str]]]:
+        rows = ((line, cells.split(text, self.delimiter)) for line, text in block.lines())
+        return ((line, row) for line, row in rows if any(row))
+
+
+@dataclasses.dataclass(frozen=True)
+class Rows:
+    values: Array  # finite doubles, in the layout's columns
+    block: Block
+    layout: Layout
+
+    def lines(self) -> Array:
+        """Each row's number in the file."""
+        text = self.block.text
+        if text.count("\n", 0, -1) + 1 == len(self.values):
+            return self.block.line + np.arange(len(self.values))
+        return np.array([line for line, _ in self.layout.split(self.block)])
+
+    def require(self, good: Array, column: int, complaint: str) -> None:
+        """Refuses the first row that is not good, quoting that column of the values."""
+        if not good.all():
+            line, row = next(itertools.islice(self.layout.split(self.block), good.argmin(), None))
+            raise LineError(line, f"{shown(row[self.layout.columns[column]])} {complaint}")
+
+    def whole(self, column: int, least: int, most: int, what: str = "a whole number") -> Array:
+        values = self.values[:, column]
+        good = (least <= values) & (values <= most) & (values == np.floor(values))
+        self.require(good, column, f"is not {what} from {least} to {most}")
+        return values.astype(np.uint32)
+
+
+def _quickly(text: str, layout: Layout) -> Array:
+    if layout.mark == ",":
+        if layout.delimiter == ",":
+            raise ValueError
+        text = text.replace(".", "?").replace(",", ".")
+    lines = text.split("\n")
+    if layout.padded:
+        lines = [line.rstrip(layout.delimiter) for line in lines]
+    if '"' in text and any(line.count('"') % 2 for line in lines):
+        raise ValueError  # NumPy would take the lines that follow for part of the cell
+    if not any(map(str.strip, lines)):
+        raise ValueError  # NumPy would warn
+    # Reading a letter of each unwanted cell has NumPy count them all.
+    wanted = set(layout.columns)
+    kinds = [(str(c), "f8" if c in wanted else "U1") for c in range(layout.width)]
+    delimiter = None if layout.delimiter == cells.SPACES else layout.delimiter
+    table = np.loadtxt(lines, kinds, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
+    values = np.column_stack([table[str(column)] for column in layout.columns])
+    if not np.isfinite(values).all():
+        raise ValueError
+    return values
+
+
+def _carefully(block: Block, layout: Layout) -> Array:
+    values = []
+    for line, text in block.lines():
+        row = cells.split(text, layout.delimiter)
+        if not any(row):
+            continue
+        if len(row) < layout.width or any(row[layout.width :]):
+            count = cells.filled(row)
+            cause = f"it has {count} column{'s' * (count != 1)}, not {layout.width}"
+            if text.count('"') % 2:
+                cause += "; a quote is not closed"
+            elif cells.GROUPED.fullmatch(text.strip()):
+                cause += "; numbers must have no thousands separators"
+            elif count < layout.width and line == block.line + block.text.count("\n"):
+                cause += "; is the file cut off?"
+            raise LineError(line, cause)
+        for column in layout.columns:
+            try:
+                values.append(cells.number(row[column], layout.mark))
+            except ValueError as error:
+                where = f"in column {column + 1}, " * (layout.width > 1)
+                raise LineError(line, f"{where}{error}") from None
+    return np.array(values).reshape(-1, len(layout.columns))
+
+
+def parse(blocks: Iterable[Block], layout: Layout) -> Iterator[Rows]:
+    for block in map(without_comments, blocks):
+        try:
+            values = _quickly(block.text, layout)
+        except ValueError:
+            values = _carefully(block, layout)
+        if len(values):
+            yield Rows(values, block, layout)
