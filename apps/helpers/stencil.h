@@ -26,13 +26,15 @@ struct tile {
     size_t x, y, width, height;   /* in the grid */
 };
 
+typedef void stencil_fn(const struct tile *tile, const void *context);
+
 struct stencil {
     const void *in; /* both in DRAM, row by row */
     void *out;
     size_t width, height;
     size_t cell_size, radius;
     bool repeat_edges; /* beyond the grid, the nearest cell repeats */
-    void (*compute)(const struct tile *tile, const void *context);
+    stencil_fn *compute;
     const void *context; /* each cluster gets a copy, in its scratch */
     size_t context_size;
 };

@@ -110,16 +110,23 @@ INLINE void filter_tile(const struct tile *tile, const struct filter *filter, si
     }
 }
 
-/* With a constant radius the loops unroll, and the sums stay in registers. */
+/* A constant radius lets the loops unroll. Each has a function, to keep the usual frames small. */
 #define FOR_RADIUS(name, radius)                                                                   \
     static void name(const struct tile *tile, const void *context) {                               \
         const struct filter *filter = context;                                                     \
         filter_tile(tile, filter, radius);                                                         \
     }
-FOR_RADIUS(filter_7, 3)
-FOR_RADIUS(filter_11, 5)
-FOR_RADIUS(filter_15, 7)
-FOR_RADIUS(filter_any, filter->radius)
+FOR_RADIUS(mask_any, filter->radius)
+FOR_RADIUS(mask_3, 1)
+FOR_RADIUS(mask_5, 2)
+FOR_RADIUS(mask_7, 3)
+FOR_RADIUS(mask_9, 4)
+FOR_RADIUS(mask_11, 5)
+FOR_RADIUS(mask_13, 6)
+FOR_RADIUS(mask_15, 7)
+
+static stencil_fn *const unrolled[] = {mask_any, mask_3,  mask_5,  mask_7,
+                                       mask_9,   mask_11, mask_13, mask_15};
 
 static void prepare(struct filter *filter, const uint8_t *weights, size_t mask) {
     size_t radius = mask / 2;
@@ -156,10 +163,7 @@ void gf_run(const struct gf *job) {
         .cell_size = 1,
         .radius = radius,
         .repeat_edges = true,
-        .compute = mask == 7    ? filter_7
-                   : mask == 11 ? filter_11
-                   : mask == 15 ? filter_15
-                                : filter_any,
+        .compute = radius < sizeof unrolled / sizeof *unrolled ? unrolled[radius] : mask_any,
         .context = filter,
         .context_size = size,
     });
