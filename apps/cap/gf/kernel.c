@@ -130,8 +130,8 @@ static stencil_fn *const unrolled[] = {mask_any, mask_3,  mask_5,  mask_7,
 
 static void prepare(struct filter *filter, const uint8_t *weights, size_t mask) {
     size_t radius = mask / 2;
-    uint32_t total = 0;
-    for (size_t i = 0; i < mask * mask; i++)
+    uint32_t total = weights[0];
+    for (size_t i = 1; i < mask * mask; i++)
         total += weights[i];
     filter->radius = radius;
     filter->reciprocal = (UINT64_C(1) << RECIPROCAL_BITS) / total + 1;
