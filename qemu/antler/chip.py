@@ -1,6 +1,7 @@
 """Chip files: TOML that overrides the parameters in qemu/chips/default.toml."""
 
 import dataclasses
+import itertools
 import tomllib
 import zlib
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from antler.errors import Failure, suggest
 from antler.options import path
 from antler.paths import CHIPS
+from antler.text import BLOCK, blocks
 
 FORMAT = 1  # a file may say `format = 1`; one that does not is of format 1
 
@@ -50,8 +52,8 @@ def _flatten(table: dict[str, object], prefix: str = "") -> dict[str, object]:
 
 def _line_of(text: str, key: str) -> int:
     """The first line by which the text has set that key; tomllib keeps no places."""
-    lines = text.splitlines()
-    for count in range(1, len(lines)):
+    lines = text.split("\n")
+    for count in (n for n, line in enumerate(lines, 1) if "=" in line or "]" in line):
         try:
             if key in _flatten(tomllib.loads("\n".join(lines[:count]))):
                 return count
@@ -62,23 +64,28 @@ def _line_of(text: str, key: str) -> int:
 
 def _read(file: Path) -> tuple[str, dict[str, object]]:
     try:
-        raw = file.read_bytes()
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = "".join(block.text for block in itertools.islice(blocks(file), 2))
+        if len(text) >= BLOCK:
+            raise ValueError("it is too long for a chip file")
         return text, _flatten(tomllib.loads(text))
     except OSError as error:
         raise Failure(f"CHIP={file}: {error.strerror}") from None
-    except (UnicodeError, tomllib.TOMLDecodeError) as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Failure(f"CHIP={file} is not TOML: {error}") from None
+    except ValueError as error:
+        raise Failure(f"CHIP={file}: {error}") from None
 
 
 def _fault(key: str, value: object, known: dict[str, int]) -> str | None:
     if key == "format":
-        return None if value == FORMAT else f"this Antler reads chip files of format {FORMAT}"
+        ours = type(value) is int and value == FORMAT
+        return None if ours else f"this Antler reads chip files of format {FORMAT}"
     if key not in known:
         return f"unknown key {key}; {suggest(key, known)}"
     least, most = RANGES.get(key) or RANGES.get(key.split(".")[0], ANY_DELAY)
     if type(value) is not int or not least <= value <= most:
-        return f"{key} must be a whole number from {least} to {most}"
+        quotes = ", without quotes" if isinstance(value, str) else ""
+        return f"{key} must be a whole number from {least} to {most}{quotes}"
     return None
 
 

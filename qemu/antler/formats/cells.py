@@ -9,7 +9,7 @@ from antler.text import shown
 SPACES = " "  # as a delimiter: any run of white space
 
 # With either decimal mark, and perhaps Fortran's exponent.
-NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eEdD][-+]?\d+)?", re.ASCII)
+NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eEdD][-+]?\d+)?", re.ASCII)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[.,' _\u2019]\d{3})+(?:[.,]\d+)?")
 AMBIGUOUS = re.compile(r"(?<![\d.,])[-+]?[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
 MISSING = re.compile(r"[-+]?(?:nan|inf(?:inity)?)|n/?a|null|none|[-?.]|#[a-z/0]+[!?]|#n/a", re.I)
@@ -49,9 +49,8 @@ def number(cell: str, mark: str = ".") -> float:
             raise ValueError("the value is missing")
         if GROUPED.fullmatch(cell):
             raise ValueError(f"write {shown(cell)} without thousands separators")
-        raise ValueError(
-            f"{shown(cell)} is not a {'finite ' * bool(MISSING.fullmatch(cell))}number"
-        )
+        finite = "finite " if MISSING.fullmatch(cell) else ""
+        raise ValueError(f"{shown(cell)} is not a {finite}number")
     if ("," if mark == "." else ".") in cell:
         raise ValueError(
             f"{shown(cell)} is ambiguous: write decimals with '{mark}', and no thousands separators"

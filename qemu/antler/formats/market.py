@@ -98,6 +98,8 @@ def _parts(head: Header, width: int) -> Iterator[rows.Rows]:
 
 def _array(head: Header) -> Entries:
     values = np.concatenate([np.empty(0), *(part.values[:, 0] for part in _parts(head, 1))])
+    i: Array
+    j: Array
     if head.mirror:  # the lower triangle by columns is the upper one by rows
         j, i = np.triu_indices(head.rows, head.mirror < 0)
     else:

@@ -24,6 +24,8 @@ def read(file: Path) -> list[Array]:
     table = Table(file, text.blocks(file))
     columns = table.data_columns()
     points = table.values(columns)
+    if table.names:
+        note(file, "the coordinates are " + ", ".join(text.shown(table.names[c]) for c in columns))
     if len(columns) == 1 or len(points) < FEWEST_TO_JUDGE:
         return [points]
     if not table.names and _counts_rows(points[:, 0]):

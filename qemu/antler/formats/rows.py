@@ -5,7 +5,7 @@ names the fault's line, or copes with a rare spelling.
 """
 
 import dataclasses
-import itertools
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ from antler.formats import cells
 from antler.text import Block, LineError, shown
 
 # Not #N/A or #DIV/0!, which a spreadsheet writes for a value.
-_COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*| +[#%] .*", re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*|[ \t]# .*", re.MULTILINE)
 
 
 def without_comments(block: Block) -> Block:
@@ -54,7 +54,7 @@ class Rows:
     def require(self, good: Array, column: int, complaint: str) -> None:
         """Refuses the first row that is not good, quoting that column of the values."""
         if not good.all():
-            line, row = next(itertools.islice(self.layout.split(self.block), good.argmin(), None))
+            line, row = list(self.layout.split(self.block))[good.argmin()]
             raise LineError(line, f"{shown(row[self.layout.columns[column]])} {complaint}")
 
     def whole(self, column: int, least: int, most: int, what: str = "a whole number") -> Array:
@@ -64,27 +64,35 @@ class Rows:
         return values.astype(np.uint32)
 
 
-def _quickly(text: str, layout: Layout) -> Array:
+def _load(lines: list[str], layout: Layout) -> Array:
+    delimiter = None if layout.delimiter == cells.SPACES else layout.delimiter
+    load = functools.partial(np.loadtxt, lines, comments=None, delimiter=delimiter, quotechar='"')
+    if len(layout.columns) == layout.width:
+        return load(ndmin=2)
+    # Reading a letter of each unwanted cell has NumPy count them all.
+    wanted = set(layout.columns)
+    fields = [(str(column), "f8" if column in wanted else "U1") for column in range(layout.width)]
+    table: Array = load(fields, ndmin=1)
+    return np.column_stack([table[str(column)] for column in layout.columns])
+
+
+def _quickly(text: str, layout: Layout) -> Array | None:
     if layout.mark == ",":
         if layout.delimiter == ",":
-            raise ValueError
+            return None
         text = text.replace(".", "?").replace(",", ".")
     lines = text.split("\n")
     if layout.padded:
         lines = [line.rstrip(layout.delimiter) for line in lines]
-    if '"' in text and any(line.count('"') % 2 for line in lines):
-        raise ValueError  # NumPy would take the lines that follow for part of the cell
-    if not any(map(str.strip, lines)):
-        raise ValueError  # NumPy would warn
-    # Reading a letter of each unwanted cell has NumPy count them all.
-    wanted = set(layout.columns)
-    kinds = [(str(c), "f8" if c in wanted else "U1") for c in range(layout.width)]
-    delimiter = None if layout.delimiter == cells.SPACES else layout.delimiter
-    table = np.loadtxt(lines, kinds, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
-    values = np.column_stack([table[str(column)] for column in layout.columns])
-    if not np.isfinite(values).all():
-        raise ValueError
-    return values
+    lines = list(filter(str.strip, lines))
+    # NumPy would let a quote that is not closed swallow the lines after it.
+    if not lines or ('"' in text and any(line.count('"') % 2 for line in lines)):
+        return None
+    try:
+        values = _load(lines, layout)
+    except ValueError:
+        return None
+    return values if values.shape[1] == len(layout.columns) and np.isfinite(values).all() else None
 
 
 def _carefully(block: Block, layout: Layout) -> Array:
@@ -114,9 +122,8 @@ def _carefully(block: Block, layout: Layout) -> Array:
 
 def parse(blocks: Iterable[Block], layout: Layout) -> Iterator[Rows]:
     for block in map(without_comments, blocks):
-        try:
-            values = _quickly(block.text, layout)
-        except ValueError:
+        values = _quickly(block.text, layout)
+        if values is None:
             values = _carefully(block, layout)
         if len(values):
             yield Rows(values, block, layout)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ MOST_TOWNS = 1000
 FARTHEST = 2**31 - 1
 
 # Which (row, column) a format lists, by rows. A triangle by columns is the other one by rows.
-LISTED = {
+LISTED: dict[str, Callable[[Array, Array], Array]] = {
     "FULL_MATRIX": lambda i, j: np.ones_like(i, bool),
     "UPPER_ROW": np.less,
     "LOWER_ROW": np.greater,

@@ -1,0 +1,26 @@
+import importlib
+
+import pytest
+
+
+@pytest.fixture
+def read(tmp_path):
+    """read("points", content) is the array of a file with that text, or those bytes."""
+
+    def reading(kind, content, name="my data.txt"):
+        file = tmp_path / name
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        (array,) = importlib.import_module(f"antler.formats.{kind}").read(file)
+        return array
+
+    return reading
+
+
+@pytest.fixture
+def refusal(read):
+    def refusing(*arguments):
+        with pytest.raises(ValueError) as caught:
+            read(*arguments)
+        return str(caught.value)
+
+    return refusing
