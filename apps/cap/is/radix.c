@@ -5,9 +5,11 @@
 enum { COUNTER_SHIFT = sizeof(union counter) == 8 ? 3 : 2 };
 
 /* A single shift both extracts a digit and scales it to a counter's size. It is to the left for
- * the lowest digits, so each loop over keys is compiled for either direction. */
-INLINE union counter *counter_of(union counter *counters, uintptr_t key, struct digit digit,
+ * the lowest digits, so each loop over keys is compiled for either direction. Copying a key's top
+ * bit upwards keeps the order, and is what a 64-bit core's load does anyway. */
+INLINE union counter *counter_of(union counter *counters, uint32_t loaded, struct digit digit,
                                  bool left) {
+    uintptr_t key = (uintptr_t)(int32_t)loaded;
     key = left ? key << (COUNTER_SHIFT - digit.shift) : key >> (digit.shift - COUNTER_SHIFT);
     return (union counter *)((char *)counters + (key & (values_of(digit) - 1) << COUNTER_SHIFT));
 }
@@ -23,8 +25,8 @@ INLINE void move_keys(union counter *counters, const uint32_t *keys, struct rang
                       struct digit digit, bool left) {
 #pragma GCC unroll 16
     for (size_t i = share.first; i < share.end; i++) {
-        uintptr_t key = keys[i];
-        *counter_of(counters, key, digit, left)->next++ = (uint32_t)key;
+        uint32_t key = keys[i];
+        *counter_of(counters, key, digit, left)->next++ = key;
     }
 }
 
