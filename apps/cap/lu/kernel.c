@@ -75,12 +75,6 @@ static void record(const struct lu_part *part, size_t k, struct lu_place place) 
     }
 }
 
-static void swap(double *one, double *other) {
-    double kept = *one;
-    *one = *other;
-    *other = kept;
-}
-
 /* Fetches the pivot's row and swaps it with row k. `retiring` is left to finish that. */
 static void elect(const struct lu_part *part, size_t k, ant_dma_t *retiring) {
     size_t size = (part->job.n - k) * sizeof(double);
@@ -99,7 +93,7 @@ static void elect(const struct lu_part *part, size_t k, ant_dma_t *retiring) {
         ant_dma_copy(vacated, exchange.displaced, size);
     ant_dma_wait(&row);
 
-    swap(&part->pivot_row[k], &part->pivot_row[place.at[LU_COLUMN]]);
+    lu_swap(&part->pivot_row[k], &part->pivot_row[place.at[LU_COLUMN]]);
     /* Whatever overflows is the next pivot, so no NaN can come of it first. */
     if (isinf(part->pivot_row[k]))
         ant_app_refuse("the factors overflow at step %zu; scale the matrix down", k + 1);
@@ -113,32 +107,6 @@ static void reload_if_due(struct lu_part *part, size_t k) {
         lu_own_from(part, k) < part->first_resident) {
         lu_unload(part);
         lu_load(part, part->job.factors, k);
-    }
-}
-
-/* A step swaps nothing in the finished columns of L and rows of U. This applies the later swaps to
- * those of step k, all at once. */
-static void reorder(const struct lu_part *part, size_t k, enum lu_axis axis, double *line) {
-    size_t n = part->job.n;
-    size_t stride = axis == LU_ROW ? n : 1;
-    double *home = part->job.factors + k * n + k + stride;
-    ant_dma_copy_strided(line + k + 1, sizeof *line, home, stride * sizeof *line, sizeof *line,
-                         n - k - 1);
-    for (size_t later = k + 1; later < n; later++)
-        swap(&line[later], &line[part->swaps[later].at[axis]]);
-    ant_dma_copy_strided(home, stride * sizeof *line, line + k + 1, sizeof *line, sizeof *line,
-                         n - k - 1);
-}
-
-static void reorder_share(const struct lu_part *part, size_t hart) {
-    size_t n = part->job.n;
-    size_t room = (size_t)(part->resident - part->buffers) + part->capacity;
-    size_t lines = smaller(part->harts, room / n);
-    if (hart >= lines)
-        return;
-    for (size_t k = lu_matrix_row(part, hart); k + 2 < n; k += lines * part->clusters) {
-        reorder(part, k, LU_ROW, part->buffers + hart * n);
-        reorder(part, k, LU_COLUMN, part->buffers + hart * n);
     }
 }
 
@@ -170,7 +138,7 @@ static void factorise(void *argument) {
     if (leads)
         lu_unload(part);
     ant_barrier();
-    reorder_share(part, hart);
+    lu_reorder(part, hart);
 }
 
 static double *zeros(size_t count) {

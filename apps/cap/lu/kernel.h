@@ -26,8 +26,11 @@ struct lu_part {
 
     /* Own rows from `first_resident` on are in `resident`, from column `base` on. */
     size_t first_resident, base;
-    double *resident, *buffers;    /* LU_BUFFERS for each hart; `resident` follows them */
-    size_t capacity, buffer_cells; /* in doubles */
+    double *resident;
+    size_t capacity; /* in doubles */
+
+    double *buffers; /* LU_BUFFERS for each hart, in one block with `resident` */
+    size_t buffer_cells;
 
     double *pivot_row;           /* by column */
     double *multipliers;         /* by own row */
@@ -43,6 +46,12 @@ struct lu_tile {
     size_t stride; /* in doubles */
     struct range rows, columns;
 };
+
+static inline void lu_swap(double *one, double *other) {
+    double kept = *one;
+    *one = *other;
+    *other = kept;
+}
 
 /* The first own row that is not above row `k` of the matrix. */
 static inline size_t lu_own_from(const struct lu_part *part, size_t k) {
@@ -84,5 +93,7 @@ void lu_unload(const struct lu_part *part);
 void lu_divide(const struct lu_part *part, size_t k, size_t hart);
 /* Updates all from row and column `k` on, and fills `bests`. Streamed rows come from `matrix`. */
 void lu_sweep(const struct lu_part *part, const double *matrix, size_t k, size_t hart);
+/* Puts `factors` in pivot order, once all clusters have unloaded. */
+void lu_reorder(const struct lu_part *part, size_t hart);
 
 #endif
