@@ -25,10 +25,11 @@ static void read(void) {
 }
 
 static uint64_t plan(void) {
-    enum { VECTORS = 8 }; /* pivots, scales, and the check's */
+    enum { VECTORS = 6 + 2 * LU_CENSUS_TASKS }; /* the pivots, and the check's */
     uint64_t n = (uint64_t)order;
     uint64_t matrices = ant_app_input(0, ANT_F64) ? 1 : 2;
-    return (matrices * n + VECTORS) * n * sizeof(double) + lu_exchange_size((size_t)n);
+    uint64_t exchange = lu_exchange_size(n, ANT_MAX_HARTS); /* plans are made on one hart */
+    return (matrices * n + VECTORS) * n * sizeof(double) + exchange;
 }
 
 static void generate_row(void *matrix, size_t row) {
@@ -43,12 +44,9 @@ static void setup(void) {
     job.matrix = matrix;
     job.factors = ant_app_alloc(n * n, sizeof(double));
     job.pivots = ant_app_alloc(n, sizeof *job.pivots);
-    job.exchange = ant_app_alloc((size_t)lu_exchange_size(n), 1);
-    job.row_scales = ant_app_alloc(n, sizeof(double));
-    job.column_scales = ant_app_alloc(n, sizeof(double));
+    job.exchange = ant_app_alloc((size_t)lu_exchange_size(n, ant_clusters()), 1);
     if (!given)
         ant_fork(ANT_ALL_CLUSTERS, generate_row, matrix, n);
-    lu_find_scales(&job);
     ant_app_output((ant_array_t){ANT_F64, n, n, job.factors});
     ant_app_output((ant_array_t){ANT_U32, n, 2, job.pivots});
 }

@@ -37,6 +37,11 @@ static bool is_permutation(const struct lu *job, enum lu_axis axis) {
     return true;
 }
 
+/* A power of two, which rounds nothing. */
+static double unit_for(double largest) {
+    return isnormal(largest) ? ldexp(1, -ilogb(largest)) : 1;
+}
+
 static double permuted(const struct lu *job, size_t i, size_t j) {
     return job->matrix[job->pivots[i].at[LU_ROW] * job->n + job->pivots[j].at[LU_COLUMN]];
 }
@@ -111,11 +116,10 @@ bool lu_check(const struct lu *job) {
         return false;
     size_t n = job->n;
     struct audit audit = {.job = *job,
-                          .unit = job->factors[0] == 0 ? 1 : 1 / fabs(job->factors[0]),
+                          .unit = unit_for(job->factors[0]),
                           .x = ant_app_alloc(n, sizeof *audit.x),
                           .ux = ant_app_alloc(n, sizeof *audit.ux),
                           .residuals = ant_app_alloc(n, sizeof *audit.residuals)};
-    audit.unit = ldexp(1, ilogb(audit.unit)); /* a power of two rounds nothing */
     for (size_t j = 0; j < n; j++)
         audit.x[j] = 1 + (double)(ant_random(SEED, j) >> 12) * 0x1p-52;
     ant_fork(ANT_ALL_CLUSTERS, multiply_by_u, &audit, n);

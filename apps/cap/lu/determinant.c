@@ -1,106 +1,128 @@
-/* What the factors say about the matrix, and when they can be believed.
+/* What the factors say about the matrix, and whether they can be believed.
  *
  * Rounding seldom leaves a singular matrix a pivot of exactly zero, and a small pivot may only mean
- * that its row or column is in small units. So each is judged by the scales of its own two. */
+ * that a row or a column is in small units. So a small one is set against its own error bound. */
 #include <float.h>
 #include <math.h>
 
 #include "apps/cap/lu/lu.h"
 
-/* Above this, what underflow loses is less than what rounding does. */
-#define SMALLEST_SCALE 1e-305
-
-static double greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-static void scale_row(void *argument, size_t i) {
-    const struct lu *job = argument;
-    double scale = 0;
-    for (size_t j = 0; j < job->n; j++) {
-        double cell = job->matrix[i * job->n + j];
-        if (!isfinite(cell))
-            ant_app_refuse("row %zu, column %zu is not a finite number", i + 1, j + 1);
-        scale = greater(scale, fabs(cell));
-    }
-    job->row_scales[i] = scale;
-}
-
-static void scale_column(void *argument, size_t j) {
-    const struct lu *job = argument;
-    double scale = 0;
-    for (size_t i = 0; i < job->n; i++) {
-        double cell = fabs(job->matrix[i * job->n + j]);
-        if (cell != 0) /* the quotient may underflow, but the column is not empty */
-            scale = greater(scale, greater(cell / job->row_scales[i], DBL_MIN));
-    }
-    job->column_scales[j] = scale;
-}
-
-void lu_find_scales(const struct lu *job) {
-    ant_fork(ANT_ALL_CLUSTERS, scale_row, (void *)job, job->n);
-    ant_fork(ANT_ALL_CLUSTERS, scale_column, (void *)job, job->n);
-
-    double largest = 0;
-    double least_row = DBL_MAX;
-    double least_column = 1;
-    for (size_t i = 0; i < job->n; i++) {
-        largest = greater(largest, job->row_scales[i]);
-        if (job->row_scales[i] != 0 && job->row_scales[i] < least_row)
-            least_row = job->row_scales[i];
-        if (job->column_scales[i] != 0 && job->column_scales[i] < least_column)
-            least_column = job->column_scales[i];
-    }
-    if (least_row < largest * SMALLEST_SCALE || least_column < SMALLEST_SCALE)
-        ant_app_refuse("its rows or columns differ in magnitude by more than %g, so the factors "
-                       "could underflow; scale them",
-                       1 / SMALLEST_SCALE);
-    if (least_row * least_column < SMALLEST_SCALE)
-        ant_app_refuse("the factors could underflow, being near %g or less; scale the matrix up",
-                       SMALLEST_SCALE);
-}
+/* Above this, what underflow takes from a pivot is less than what rounding does. */
+#define SAFE_PIVOT 1e-305
 
 struct census {
     const struct lu *job;
+    double largest;  /* of the pivots' magnitudes */
+    double *vectors; /* two for each task */
     ant_atomic_t rank, flips;
 };
 
-/* Whether pivot k is more than the rounding errors of its row and column, and of its own sum. */
-static bool is_significant(const struct lu *job, size_t k) {
+static double magnitude(const struct lu *job, size_t i, size_t j) {
+    return fabs(job->factors[i * job->n + j]);
+}
+
+static double least_nonzero(const double *first, size_t count, size_t stride) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double value = fabs(first[i * stride]);
+        if (value != 0 && value < least)
+            least = value;
+    }
+    return least;
+}
+
+/* No difference is finer than the last bit of the least entry or product. If that stays above
+ * `floor`, nothing has underflowed, not even when it was divided by a pivot. */
+static bool may_have_underflowed(const struct lu *job, double floor) {
     size_t n = job->n;
-    const uint32_t *at = job->pivots[k].at;
-    double error = DBL_EPSILON * job->row_scales[at[LU_ROW]] * job->column_scales[at[LU_COLUMN]];
-    for (size_t j = 0; j < k; j++)
-        error =
-            greater(error, DBL_EPSILON * fabs(job->factors[k * n + j] * job->factors[j * n + k]));
-    return fabs(job->factors[k * n + k]) > (double)(4 * n) * error;
+    if (least_nonzero(job->matrix, n * n, 1) * DBL_EPSILON < floor)
+        return true;
+    for (size_t k = 0; k + 1 < n; k++) {
+        const double *pivot = job->factors + k * n + k;
+        double product =
+            least_nonzero(pivot + n, n - k - 1, n) * least_nonzero(pivot + 1, n - k - 1, 1);
+        if (product * DBL_EPSILON < floor)
+            return true;
+    }
+    return false;
+}
+
+/* To first order, rounding moves pivot k by at most epsilon times |y| |L| |U| |x|, where y and x
+ * combine the rows and the columns before k into row and column k. This is that over the pivot. */
+static double sensitivity(const struct lu *job, size_t k, double *x, double *y) {
+    const double *factors = job->factors;
+    size_t n = job->n;
+    double total = x[k] = y[k] = 1;
+    for (size_t j = k; j--;) {
+        double x_size = 0;
+        double y_size = 0;
+        x[j] = y[j] = 0;
+        for (size_t m = j + 1; m <= k; m++) {
+            double across = factors[j * n + m] / factors[j * n + j] * x[m];
+            double down = factors[m * n + j] * y[m];
+            x[j] -= across;
+            y[j] -= down;
+            x_size += fabs(across);
+            y_size += fabs(down);
+        }
+        total += (x_size + fabs(x[j])) * magnitude(job, j, j) * (y_size + fabs(y[j])) /
+                 magnitude(job, k, k);
+    }
+    return total;
+}
+
+static bool is_significant(const struct census *census, size_t k, double *vectors) {
+    const struct lu *job = census->job;
+    double pivot = magnitude(job, k, k);
+    if (pivot > 16 * (double)job->n * DBL_EPSILON * census->largest)
+        return true;
+    return pivot != 0 && sensitivity(job, k, vectors, vectors + job->n) * DBL_EPSILON < 1;
 }
 
 /* The sign flips with each negative pivot, and with each pair of rows or columns out of order. */
-static void count_pivot(void *argument, size_t k) {
-    struct census *census = argument;
-    const struct lu *job = census->job;
+static size_t flips_of(const struct lu *job, size_t k) {
     size_t flips = job->factors[k * job->n + k] < 0;
     for (size_t j = 0; j < k; j++)
         for (int axis = LU_ROW; axis <= LU_COLUMN; axis++)
             flips += job->pivots[j].at[axis] > job->pivots[k].at[axis];
-    ant_atomic_add(&census->flips, flips);
-    ant_atomic_add(&census->rank, is_significant(job, k));
+    return flips;
+}
+
+static void count_pivots(void *argument, size_t task) {
+    struct census *census = argument;
+    size_t n = census->job->n;
+    for (size_t k = task; k < n; k += LU_CENSUS_TASKS) {
+        ant_atomic_add(&census->flips, flips_of(census->job, k));
+        ant_atomic_add(&census->rank, is_significant(census, k, census->vectors + 2 * task * n));
+    }
 }
 
 void lu_report_determinant(const struct lu *job) {
-    struct census census = {.job = job};
-    ant_fork(ANT_ALL_CLUSTERS, count_pivot, &census, job->n);
+    size_t n = job->n;
+    struct census census = {.job = job,
+                            .vectors = ant_app_alloc(2 * LU_CENSUS_TASKS * n, sizeof(double))};
+    double least = INFINITY;
+    for (size_t k = 0; k < n; k++) {
+        census.largest = fmax(census.largest, magnitude(job, k, k));
+        least = fmin(least, magnitude(job, k, k));
+    }
+    double scale = fmax(1, census.largest);
+    if (least < SAFE_PIVOT * scale && may_have_underflowed(job, DBL_MIN * scale))
+        ant_app_refuse("the pivots go from %g down to %g, where underflow may have changed them; "
+                       "scale the rows and columns nearer to 1",
+                       census.largest, least);
+
+    ant_fork(ANT_ALL_CLUSTERS, count_pivots, &census, LU_CENSUS_TASKS);
     size_t rank = ant_atomic_load(&census.rank);
-    if (rank < job->n) {
+    if (rank < n) {
         ant_result_integer("singular", 1);
         ant_result_integer("rank", (int64_t)rank);
         ant_result_integer("sign", 0);
         return;
     }
     double sum = 0;
-    for (size_t k = 0; k < job->n; k++)
-        sum += log(fabs(job->factors[k * job->n + k]));
+    for (size_t k = 0; k < n; k++)
+        sum += log(magnitude(job, k, k));
     ant_result_integer("sign", ant_atomic_load(&census.flips) % 2 ? -1 : 1);
     ant_result_real("log_abs_det", sum);
 }

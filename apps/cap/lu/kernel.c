@@ -20,8 +20,7 @@ struct exchange {
     double *displaced;           /* row k, which moves to where the pivot's was */
 };
 
-uint64_t lu_exchange_size(size_t n) {
-    uint64_t clusters = ant_clusters();
+uint64_t lu_exchange_size(uint64_t n, uint64_t clusters) {
     return 2 * (clusters * sizeof(struct lu_candidate) + (clusters + 1) * n * sizeof(double));
 }
 

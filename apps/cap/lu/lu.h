@@ -19,18 +19,14 @@ struct lu {
     double *factors;         /* in pivot order: L below the diagonal, and U */
     struct lu_place *pivots; /* each step's, as a place in `matrix` */
     void *exchange;          /* the kernel's own, of lu_exchange_size() bytes */
-
-    /* Dividing the matrix by the first and then by the second would make 1 the largest magnitude
-     * in each row and column. One that holds only zeros has a scale of 0. */
-    double *row_scales, *column_scales;
 };
 
-uint64_t lu_exchange_size(size_t n);
+uint64_t lu_exchange_size(uint64_t n, uint64_t clusters);
 void lu_run(const struct lu *job);
 
-/* Finds the scales, and refuses a matrix in whose factors underflow could matter. */
-void lu_find_scales(const struct lu *job);
-/* Gives the results that describe the matrix. The pivots must be a permutation. */
+/* Gives the results that describe the matrix, or refuses one that underflow may have spoilt. It
+ * allocates two vectors for each of its tasks. */
+enum { LU_CENSUS_TASKS = 8 };
 void lu_report_determinant(const struct lu *job);
 
 bool lu_check(const struct lu *job);
