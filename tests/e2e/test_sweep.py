@@ -349,6 +349,23 @@ def test_a_lost_host_leaves_its_runs_to_the_others(tmp_path, whole, server):
 
 
 @pytest.mark.full
+def test_a_host_builds_the_users_apps(tmp_path, server):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "nothing.c").write_text("""
+        #include <antler/app.h>
+        static void run(void) {}
+        static bool check(void) { return true; }
+        ANT_APP(nothing, .run = run, .check = check);
+    """)
+    options = {"app": "nothing", "app_dir": "mine", "harts": "1,2", "timing": "native,ideal"}
+    sweep(tmp_path / "out", cwd=tmp_path, env=server, hosts="far", **options)
+    assert [entry["timing"] for entry in records(tmp_path / "out")] == 2 * ["native"] + 2 * [
+        "ideal"
+    ]
+    assert "the host's clock" in texts_in_plots((tmp_path / "out/report.html").read_text())[0]
+
+
+@pytest.mark.full
 def test_a_host_with_a_checkout_of_its_own(tmp_path, whole, server):
     copy = tmp_path / "checkout"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "results"))

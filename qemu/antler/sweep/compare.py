@@ -24,11 +24,12 @@ def _load(path: Path) -> list[Record]:
     raise Failure(f"{file} holds no runs")
 
 
-def _value(entry: Record, name: str) -> Any:
-    """A setting; or, if the sweep left it to its default, what the report says it was."""
-    reported = entry.get("params", {}).get(name, entry.get(name.lower()))
-    value = views.settings(entry).get(name, reported)
-    return None if value is None else views.setting(name, value)
+def _label(entry: Record, names: list[str]) -> str:
+    """Where the sweep left a setting to its default, the report or the options' table has it."""
+    values = {name: field.default for name, field in options.FIELDS.items()}
+    values |= {name.upper(): value for name, value in entry.items()}
+    values |= entry.get("params", {}) | views.settings(entry)
+    return views.describe({k: values[k] for k in ("APP", *names) if values.get(k) is not None})
 
 
 def _pairs(before: list[Record], after: list[Record]) -> Iterator[Pair]:
@@ -39,13 +40,7 @@ def _pairs(before: list[Record], after: list[Record]) -> Iterator[Pair]:
     for app in dict.fromkeys(entry["app"] for entry in before + after):
         sides = [[entry for entry in side if entry["app"] == app] for side in (before, after)]
         names = [name for side in sides for name in views.varying(list(map(views.settings, side)))]
-        old, new = (
-            {
-                views.describe({"APP": app} | {name: _value(entry, name) for name in names}): entry
-                for entry in side
-            }
-            for side in sides
-        )
+        old, new = ({_label(entry, names): entry for entry in side} for side in sides)
         for label in old | new:
             yield label, old.get(label), new.get(label)
 

@@ -26,7 +26,6 @@ STYLE = {
     "axes.titlelocation": "left",
     "grid.color": "0.9",
     "legend.edgecolor": "white",
-    "legend.framealpha": 1,
 }
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")

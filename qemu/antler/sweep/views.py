@@ -61,13 +61,14 @@ def describe(asked: Settings, names: Collection[str] | None = None) -> str:
 
 
 def varying(many: Sequence[Settings]) -> list[str]:
-    """The settings that tell one run of an app from another."""
+    """The settings that have several values, or that an app has in only some of its runs."""
     first: dict[str, Settings] = {}
-    names: dict[str, bool] = {}
+    values: Settings = {}
+    names = []
     for asked in many:
-        other = first.setdefault(asked["APP"], asked)
-        names |= {name: True for name in other | asked if other.get(name) != asked.get(name)}
-    return list(names)
+        names += sorted(first.setdefault(asked["APP"], asked).keys() ^ asked.keys())
+        names += [name for name in asked if values.setdefault(name, asked[name]) != asked[name]]
+    return [name for name in dict.fromkeys(names) if name != "APP"]
 
 
 def labels(entries: Sequence[Record]) -> list[str]:
