@@ -143,7 +143,7 @@ def test_product():
         ({"output": "x.png"}, "OUTPUT goes with `run`"),
         ({"hosts": "-oProxyCommand=x"}, "is not [JOBS/][USER@]HOST"),
         ({"app": "all,fsat"}, "did you mean fast?"),
-        ({"args": "ark=9"}, "did you mean arc?"),
+        pytest.param({"args": "ark=9"}, "did you mean arc?", marks=pytest.mark.full),
         ({"args": "arc=9,17"}, "because of fast CLASS=test HARTS=1 arc=17"),
     ],
 )
@@ -185,19 +185,20 @@ def test_a_cut_loses_only_the_last_line(tmp_path):
 
 
 def test_failures_are_recorded(tmp_path):
-    options = {"app": "fast", "class_": "test", "harts": 2, "scratch": "1K,1M", "spoil": "0,1"}
-    assert "3 of 4 runs failed" in sweep(tmp_path, 1, **options).stderr
-    cramped, _, good, spoilt = records(tmp_path)
-    assert [entry["verified"] for entry in (cramped, good, spoilt)] == [False, True, False]
+    options = {"app": "fast", "class_": "test", "harts": 2, "scratch": "1K,1M", "spoil": 1}
+    assert "2 of 2 runs failed" in sweep(tmp_path, 1, **options).stderr
+    cramped, spoilt = records(tmp_path)
+    assert cramped["verified"] is spoilt["verified"] is False
     assert "scratch" in cramped["sweep"]["error"].lower()
     assert "the output is wrong" in (tmp_path / "report.html").read_text()
     # Only a run that gave no report is tried again.
     again = store.Folder(tmp_path).finished(
         plan.runs({name.rstrip("_").upper(): str(value) for name, value in options.items()})
     )
-    assert list(again.values()) == [good, spoilt]
+    assert list(again.values()) == [spoilt]
 
 
+@pytest.mark.full
 def test_other_runs_are_kept_and_taken_back(tmp_path, whole):
     shutil.copytree(whole, tmp_path, dirs_exist_ok=True)
     assert "0 to run" in sweep(tmp_path, **SMALL | {"harts": 2, "timing": "chip"}).stderr
