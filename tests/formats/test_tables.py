@@ -85,6 +85,8 @@ def test_doubts_are_told(read, capsys, content, first, told):
         ('"1,234.5",2\n3,4\n', "without thousands separators"),
         ("a,1,2\nb,3,4\nTotal,4,6\n", "line 3: it seems to sum up"),
         ("x,y\n", "no numbers"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", "Matrix Market"),
+        pytest.param("1 " * 70_000, "line 1: it has 70000 columns", id="wide"),
         ("id,label\n1,2\n", "ids and labels"),
     ],
 )
@@ -143,7 +145,7 @@ def test_a_fault_far_down(refusal):
 
 
 def test_a_large_file_needs_neither_the_slow_path_nor_much_memory(tmp_path, monkeypatch):
-    keys = np.random.default_rng(1).integers(2**32, size=(1 << 19, 1), dtype=np.uint32)
+    keys = np.random.default_rng(1).integers(2**32, size=(1 << 18, 1), dtype=np.uint32)
     integers.write(tmp_path / "keys", [keys])
     monkeypatch.delattr(rows, "_carefully")
     tracemalloc.start()

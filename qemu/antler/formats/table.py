@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from antler.arrays import Array
-from antler.formats import cells, note, rows
+from antler.formats import cells, market, note, rows
 from antler.text import Block, LineError, shown
 
 DELIMITERS = (";", "\t", "|", ",", cells.SPACES)  # the first wins a tie
+MOST_COLUMNS = 65_536
 SAMPLE_LINES = 200
 SAMPLE_SIZE = 20_000  # characters
 FEWEST_LINES = 8  # in the sample, however long they are
@@ -72,9 +73,14 @@ class Table:
         self.file = file
         lines, self._used = _first_lines(blocks)
         self._rest = blocks
+        if any(map(market.has_banner, self._used[:1])):
+            raise ValueError("it is a Matrix Market file, and the app takes a table")
         self.delimiter = _delimiter([text[:1000] for _, text in lines])
         sample = [(line, cells.split(text, self.delimiter)) for line, text in lines]
         sample = [(line, row) for line, row in sample if any(row)]
+        for line, row in sample:
+            if len(row) > MOST_COLUMNS:
+                raise LineError(line, f"it has {len(row)} columns; the most is {MOST_COLUMNS}")
         self._find_columns([row for _, row in sample])
         headings = self._headings(sample)
         self.sample = sample[len(headings) :]
