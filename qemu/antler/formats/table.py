@@ -60,6 +60,8 @@ def _holds_numbers(column: Sequence[str]) -> bool:
 
 def _is_value(cell: str) -> bool:
     """Or a slip for one, such as 1O."""
+    if cell == "-":  # in a row of units
+        return False
     return cells.is_numeric(cell) or bool(cells.MISSING.fullmatch(cell)) or not _WORD.search(cell)
 
 
