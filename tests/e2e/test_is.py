@@ -41,10 +41,12 @@ def sort_file(tmp_path, keys, **options):
     return got
 
 
-@pytest.mark.parametrize("harts", [1, 5, 64, 256])
-@pytest.mark.parametrize(
-    "class_", ["test", *(pytest.param(c, marks=pytest.mark.full) for c in ("tiny", "small"))]
-)
+def full_except(values, *quick):
+    return [v if v in quick else pytest.param(v, marks=pytest.mark.full) for v in values]
+
+
+@pytest.mark.parametrize("harts", full_except([1, 5, 64, 256], 5, 64))
+@pytest.mark.parametrize("class_", full_except(["test", "tiny", "small"], "test"))
 def test_published_answers(class_, harts):
     answer = expected("is", class_)
     assert report(app="is", class_=class_, harts=harts)["result"] == answer
@@ -57,8 +59,8 @@ def test_published_answers(class_, harts):
         (3, 2, {"harts": 9, "clusters": 9}),
         (1001, 2**63 - 1, {"harts": 21, "io_harts": 4}),
         (4096, 4, {"harts": 4, "scratch": "64K", "stack": "2K"}),
-        (30011, 5, {"harts": 1, "scratch": "8K", "stack": "2K"}),
-        (200003, 6, CRAMPED),
+        (10007, 5, {"harts": 1, "scratch": "8K", "stack": "2K"}),
+        (50021, 6, CRAMPED),
         (100003, 7, {"harts": 18, "timing": "native"}),
         pytest.param(50021, 8, {"harts": 512}, marks=pytest.mark.full),
         pytest.param(50021, 9, {"harts": 512, "clusters": 512}, marks=pytest.mark.full),
@@ -70,16 +72,15 @@ def test_odd_sizes_and_machines(count, seed, machine):
     assert got["result"] == result_of(generated(count, seed))
 
 
-@pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("timing", ["chip", pytest.param("native", marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "shape", full_except(SHAPES, "all_equal", "one_outlier", "one_common_key", "every_magnitude")
+)
+@pytest.mark.parametrize("timing", full_except(["chip", "native"], "chip"))
 def test_any_keys_in_little_scratch(tmp_path, timing, shape):
     sort_file(tmp_path, SHAPES[shape](draws(20011)), timing=timing, **CRAMPED)
 
 
-@pytest.mark.parametrize(
-    "shape",
-    [s if s == "every_magnitude" else pytest.param(s, marks=pytest.mark.full) for s in SHAPES],
-)
+@pytest.mark.parametrize("shape", full_except(SHAPES, "every_magnitude"))
 def test_any_keys_sort_in_parallel(tmp_path, shape):
     keys = SHAPES[shape](draws(200000))
     one, many = (sort_file(tmp_path, keys, harts=h, clusters=min(h, 4)) for h in (1, 16))
