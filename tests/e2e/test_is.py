@@ -19,7 +19,7 @@ SHAPES = {
     "descending": lambda r: MOST - np.arange(len(r)),
     "extremes": lambda r: (r & 1) * MOST,
     "across_the_top_bit": lambda r: 2**31 - 500 + r % 1000,
-    "one_outlier": lambda r: np.where(np.arange(len(r)) == 1001, MOST, r >> 48),
+    "one_outlier": lambda r: np.where(np.arange(len(r)) == 1001, 2**31, r >> 48),
     "one_common_key": lambda r: np.where(r % 4, 123456789, r >> 32),
     "every_magnitude": lambda r: r >> 32 >> r % 32,
     "sparse_bits": lambda r: r & 0x80402011,
