@@ -1,0 +1,106 @@
+/* Half the distance from x to c is |x|^2/2 + |c|^2/2 - x.c, which takes one multiply-add for each
+ * coordinate. That form loses digits, so it only rules centres out, with a margin for its errors.
+ * The few that it lets through are measured as the definition says. So the labels do not depend
+ * on how the products are rounded, or in what order they are added. */
+#include "apps/cap/km/nearest.h"
+
+#include <float.h>
+#include <math.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum { PAIRS = KM_TILE * KM_TILE };
+
+/* A point in its search. */
+struct seeker {
+    const double *row;
+    double half_norm, distance;
+    double limit; /* no centre whose score is above this can be nearer */
+    size_t label;
+};
+
+/* |row|^2/2, less its share of all that rounding can do to a score, a limit and a distance. */
+static double low_half_norm(const double *row, size_t dims) {
+    double norm = 0;
+#pragma GCC unroll 4
+    for (size_t d = 0; d < dims; d++)
+        norm = fma(row[d], row[d], norm);
+    return norm * (0.5 - (double)(4 * (dims + 4)) * DBL_EPSILON) - DBL_MIN;
+}
+
+void km_prepare_centre(double *centre, size_t dims) {
+    centre[dims] = low_half_norm(centre, dims);
+}
+
+/* The inner loop: for each point x and centre c of a tile, the score |c|^2/2 - x.c. */
+INLINE void score_tile(double scores[PAIRS], const double *const points[KM_TILE],
+                       const double *const centres[KM_TILE], size_t dims) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < PAIRS; i++)
+        scores[i] = centres[i % KM_TILE][dims];
+#pragma GCC unroll 8
+    for (size_t d = 0; d < dims; d++)
+#pragma GCC unroll 16
+        for (size_t i = 0; i < PAIRS; i++)
+            scores[i] = fma(-points[i / KM_TILE][d], centres[i % KM_TILE][d], scores[i]);
+}
+
+INLINE void settle(struct seeker *seeker, size_t label, double distance) {
+    seeker->label = label;
+    seeker->distance = distance;
+    seeker->limit = distance / 2 - seeker->half_norm;
+}
+
+INLINE void measure(struct seeker *seeker, const double *centre, size_t label, size_t dims) {
+    double distance = 0;
+#pragma GCC unroll 4
+    for (size_t d = 0; d < dims; d++)
+        distance += (seeker->row[d] - centre[d]) * (seeker->row[d] - centre[d]);
+    if (distance < seeker->distance)
+        settle(seeker, label, distance);
+}
+
+/* Here and below, a tile that is not full repeats its last row, which does no harm. */
+static __attribute__((noinline)) void seek(struct seeker seekers[KM_TILE], const double *rows,
+                                           struct range labels, size_t dims) {
+    const double *points[KM_TILE];
+#pragma GCC unroll 4
+    for (size_t p = 0; p < KM_TILE; p++)
+        points[p] = seekers[p].row;
+
+    for (size_t label = labels.first; label < labels.end; label += KM_TILE) {
+        const double *centres[KM_TILE];
+        double scores[PAIRS];
+#pragma GCC unroll 4
+        for (size_t c = 0; c < KM_TILE; c++) {
+            centres[c] = rows;
+            if (label + c + 1 < labels.end)
+                rows += dims + 1;
+        }
+        score_tile(scores, points, centres, dims);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < PAIRS; i++)
+            if (__builtin_expect(scores[i] <= seekers[i / KM_TILE].limit, 0))
+                measure(&seekers[i / KM_TILE], centres[i % KM_TILE], label + i % KM_TILE, dims);
+    }
+}
+
+void km_nearest(const struct km_points *points, const double *centres, struct range labels) {
+    for (size_t first = 0; first < points->count; first += KM_TILE) {
+        struct seeker seekers[KM_TILE];
+        for (size_t p = 0; p < KM_TILE; p++) {
+            size_t i = smaller(first + p, points->count - 1);
+            seekers[p].row = points->rows + i * points->dims;
+            seekers[p].half_norm = low_half_norm(seekers[p].row, points->dims);
+            if (labels.first)
+                settle(&seekers[p], points->labels[i], points->distances[i]);
+            else
+                settle(&seekers[p], 0, INFINITY);
+        }
+        seek(seekers, centres, labels, points->dims);
+        for (size_t p = 0; p < smaller(KM_TILE, points->count - first); p++) {
+            points->labels[first + p] = (uint32_t)seekers[p].label;
+            points->distances[first + p] = seekers[p].distance;
+        }
+    }
+}

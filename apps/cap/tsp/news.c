@@ -1,0 +1,69 @@
+#include "apps/cap/tsp/news.h"
+
+enum { MAILBOX_SLOTS = 16 };
+
+_Static_assert(sizeof(struct record) <= ANT_MESSAGE_MAX, "a record is sent as one message");
+
+static bool enter(struct record *best, const struct record *record) {
+    if (record->length == best->length ? record->task >= best->task : record->length > best->length)
+        return false;
+    *best = *record;
+    return true;
+}
+
+static void enter_each(void *into, const void *from, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        enter((struct record *)into + i, (const struct record *)from + i);
+}
+
+static void learn_addresses(void *into, const void *from, size_t count) {
+    struct peer *peers = into;
+    for (size_t i = 0; i < count; i++)
+        if (!peers[i].box)
+            peers[i] = ((const struct peer *)from)[i];
+}
+
+void tsp_news_open(struct news *news) {
+    *news = (struct news){
+        .best.length = INT64_MAX / 2,
+        .peers = ant_app_scratch(ant_clusters() * sizeof *news->peers),
+    };
+    ant_mailbox_t *box = ant_mailbox_create(ant_cluster(), MAILBOX_SLOTS);
+    if (!box)
+        ant_app_refuse("too little scratch: cluster %u has no room for a mailbox; raise SCRATCH",
+                       ant_cluster());
+    for (unsigned i = 0; i < ant_clusters(); i++)
+        news->peers[i] = (struct peer){.box = i == ant_cluster() ? box : NULL};
+    ant_reduce_all(news->peers, ant_clusters(), sizeof *news->peers, learn_addresses);
+}
+
+void tsp_news_close(struct news *news) {
+    /* No cluster returns from this while another may still send. */
+    ant_reduce_all(&news->best, 1, sizeof news->best, enter_each);
+    ant_mailbox_destroy(news->peers[ant_cluster()].box);
+    ant_free(news->peers);
+}
+
+/* A full mailbox is tried again later. To wait would be to hang, if its cluster has finished. */
+static void send(struct news *news, bool is_new) {
+    news->to_send = false;
+    for (unsigned i = 0; i < ant_clusters(); i++) {
+        struct peer *peer = &news->peers[i];
+        if (i != ant_cluster() && (is_new || peer->behind))
+            peer->behind = !ant_mailbox_try_send(peer->box, &news->best, sizeof news->best);
+        news->to_send |= peer->behind;
+    }
+}
+
+int64_t tsp_news_exchange(struct news *news, size_t task, const struct record *found) {
+    struct record heard;
+    ant_lock(&news->lock);
+    while (ant_mailbox_try_receive(news->peers[ant_cluster()].box, &heard, sizeof heard, NULL))
+        enter(&news->best, &heard);
+    bool is_new = found && enter(&news->best, found);
+    if (is_new || news->to_send)
+        send(news, is_new);
+    int64_t limit = news->best.length + (task < news->best.task);
+    ant_unlock(&news->lock);
+    return limit;
+}
