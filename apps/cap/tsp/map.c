@@ -16,9 +16,12 @@ static void survey_town(void *argument, size_t from) {
         size_t place = count++;
         for (; place && roads[place - 1].length > length; place--)
             roads[place] = roads[place - 1];
-        roads[place] = (struct road){length, (uint32_t)to, UINT32_C(1) << to};
+        roads[place] =
+            (struct road){length, tsp_roads_from(map, to), UINT32_C(1) << to, .to = (uint8_t)to};
     }
     roads[towns - 1] = (struct road){.length = INT64_MAX};
+    for (size_t rank = 0; rank < towns; rank++)
+        roads[rank].rank = (uint8_t)rank;
 }
 
 void tsp_map_open(struct map *map, const struct tsp *job) {

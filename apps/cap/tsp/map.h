@@ -6,8 +6,10 @@
 
 struct road {
     int64_t length;
-    uint32_t to;
-    uint32_t bit; /* the same, as a set */
+    const struct road *onward; /* the roads from where it leads */
+    uint32_t bit;              /* that town, as a set */
+    uint8_t to;
+    uint8_t rank; /* its place in its row */
 };
 
 struct map {
@@ -29,8 +31,9 @@ static inline const struct road *tsp_roads_from(const struct map *map, size_t to
     return map->roads + town * map->towns;
 }
 
-static inline int64_t tsp_way_out(const struct map *map, size_t town) {
-    return tsp_roads_from(map, town)->length;
+/* From the town that has those roads to town 0. Both tables have rows of the same length. */
+static inline int32_t tsp_way_home(const struct map *map, const struct road *roads) {
+    return map->distances[roads - map->roads];
 }
 
 #endif

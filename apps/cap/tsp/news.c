@@ -1,13 +1,21 @@
 #include "apps/cap/tsp/news.h"
 
+#include <string.h>
+
 enum { MAILBOX_SLOTS = 16 };
 
 _Static_assert(sizeof(struct record) <= ANT_MESSAGE_MAX, "a record is sent as one message");
 
-static bool enter(struct record *best, const struct record *record) {
-    if (record->length == best->length ? record->task >= best->task : record->length > best->length)
+/* Whether `path` may lead to a tour that comes no later than `other`. */
+static bool may_precede(const struct record *path, size_t steps, const struct record *other) {
+    return memcmp(path->choices, other->choices, steps) <= 0;
+}
+
+static bool enter(struct record *best, const struct record *tour) {
+    if (tour->length > best->length ||
+        (tour->length == best->length && may_precede(best, TSP_MOST_TOWNS, tour)))
         return false;
-    *best = *record;
+    *best = *tour;
     return true;
 }
 
@@ -25,7 +33,7 @@ static void learn_addresses(void *into, const void *from, size_t count) {
 
 void tsp_news_open(struct news *news) {
     *news = (struct news){
-        .best.length = INT64_MAX / 2,
+        .best.length = TSP_NO_TOUR,
         .peers = ant_app_scratch(ant_clusters() * sizeof *news->peers),
     };
     ant_mailbox_t *box = ant_mailbox_create(ant_cluster(), MAILBOX_SLOTS);
@@ -38,8 +46,7 @@ void tsp_news_open(struct news *news) {
 }
 
 void tsp_news_close(struct news *news) {
-    /* No cluster returns from this while another may still send. */
-    ant_reduce_all(&news->best, 1, sizeof news->best, enter_each);
+    ant_reduce(0, &news->best, 1, sizeof news->best, enter_each);
     ant_mailbox_destroy(news->peers[ant_cluster()].box);
     ant_free(news->peers);
 }
@@ -55,15 +62,28 @@ static void send(struct news *news, bool is_new) {
     }
 }
 
-int64_t tsp_news_exchange(struct news *news, size_t task, const struct record *found) {
+static void receive(struct news *news) {
     struct record heard;
-    ant_lock(&news->lock);
     while (ant_mailbox_try_receive(news->peers[ant_cluster()].box, &heard, sizeof heard, NULL))
         enter(&news->best, &heard);
-    bool is_new = found && enter(&news->best, found);
-    if (is_new || news->to_send)
-        send(news, is_new);
-    int64_t limit = news->best.length + (task < news->best.task);
+}
+
+int64_t tsp_news_exchange(struct news *news, const struct record *path, size_t steps) {
+    ant_lock(&news->lock);
+    receive(news);
+    if (news->to_send)
+        send(news, false);
+    int64_t limit = news->best.length + may_precede(path, steps, &news->best);
+    ant_unlock(&news->lock);
+    return limit;
+}
+
+int64_t tsp_news_enter(struct news *news, const struct record *tour) {
+    ant_lock(&news->lock);
+    receive(news);
+    if (enter(&news->best, tour))
+        send(news, true);
+    int64_t limit = news->best.length + !may_precede(&news->best, TSP_MOST_TOWNS, tour);
     ant_unlock(&news->lock);
     return limit;
 }

@@ -5,12 +5,13 @@
 
 #include "apps/cap/tsp/tsp.h"
 
-/* Tasks are numbered in the order of a serial search. Of two equal tours the earlier task's wins,
- * so the result is that search's, whoever finds what first. */
+#define TSP_NO_TOUR (INT64_MAX / 2)
+
+/* A step is noted as its road's rank, so paths sort in the order of a serial search. Of two equal
+ * tours the earlier wins: the result is that search's, whoever finds what first. */
 struct record {
     int64_t length;
-    size_t task;
-    uint8_t tour[TSP_MOST_TOWNS];
+    uint8_t choices[TSP_MOST_TOWNS];
 };
 
 struct peer {
@@ -25,12 +26,13 @@ struct news {
     bool to_send;
 };
 
-/* One hart of each cluster calls these. After closing, each has the best record of all. */
+/* One hart of each cluster calls these. Closing gives cluster 0 the best record of all. */
 void tsp_news_open(struct news *news);
 void tsp_news_close(struct news *news);
 
-/* Enters a tour, unless `found` is NULL, and exchanges news. Returns the length that a tour of
- * that task has to stay below. */
-int64_t tsp_news_exchange(struct news *news, size_t task, const struct record *found);
+/* Both exchange news, and return the length that a tour has to stay below: one that begins with
+ * those steps or comes later, and one that comes after the tour that is entered. */
+int64_t tsp_news_exchange(struct news *news, const struct record *path, size_t steps);
+int64_t tsp_news_enter(struct news *news, const struct record *tour);
 
 #endif
