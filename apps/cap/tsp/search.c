@@ -9,13 +9,14 @@ enum {
 
 struct tsp_cluster *tsp_clusters[ANT_MAX_HARTS];
 
-/* The ways on from a place, from one of its roads on. */
-struct branches {
+/* A place whose roads are on offer. */
+struct junction {
     struct search *search;
-    unsigned hart;
-    struct place place;
+    unsigned hart; /* whose search that is */
+    const struct place *place;
     int64_t committed;
-    size_t first_rank;
+    ant_atomic_t taken;
+    uint8_t ranks[TSP_MOST_TOWNS];
 };
 
 struct search tsp_search_begin(void) {
@@ -41,47 +42,52 @@ static bool is_worth_sharing(const struct search *search, const struct place *pl
     return search->pool_is_dry && place->steps + FEWEST_TOWNS_TO_SHARE < search->map.towns;
 }
 
-static uintptr_t take_branches(uintptr_t argument);
-
-/* Takes the first branch, and leaves the rest to whoever comes for them. */
-static void share(struct search *search, const struct place *place, int64_t committed,
-                  size_t first_rank) {
-    const struct road *road = place->roads + first_rank;
-    while (road->length < search->limit - committed && !(place->unvisited & road->bit))
-        road++;
-    if (road->length >= search->limit - committed)
-        return;
-
-    struct branches rest = {search, ant_hart(), *place, committed, road->rank + 1U};
-    ant_spawn_t spawn = ant_spawn(take_branches, (uintptr_t)&rest);
-    struct place next = tsp_step(search, place, road);
-    if (is_worth_sharing(search, &next))
-        share(search, &next, tsp_committed(search, &next), 0);
-    else
+static void take_road(struct search *search, const struct place *place, int64_t committed,
+                      size_t rank) {
+    const struct road *road = place->roads + rank;
+    if (road->length < search->limit - committed) {
+        struct place next = tsp_step(search, place, road);
         tsp_search_below(search, &next);
-    ant_join(spawn);
+    }
 }
 
 /* The place points into another cluster's map, so the thief follows the path through its own. */
-static __attribute__((noinline)) void steal(const struct branches *theirs) {
-    struct branches branches;
+static __attribute__((noinline)) void steal(const struct junction *junction, size_t rank) {
     struct search search = tsp_search_begin();
-    ant_dma_copy(&branches, theirs, sizeof branches);
-    ant_dma_copy(search.path.choices, branches.search->path.choices, branches.place.steps);
-    branches.place.roads = search.map.roads;
-    for (size_t step = 0; step < branches.place.steps; step++)
-        branches.place.roads = branches.place.roads[search.path.choices[step]].onward;
-    hear_news(&search, branches.place.steps);
-    share(&search, &branches.place, branches.committed, branches.first_rank);
+    struct place place;
+    ant_dma_copy(&place, junction->place, sizeof place);
+    ant_dma_copy(search.path.choices, junction->search->path.choices, place.steps);
+    place.roads = search.map.roads;
+    for (size_t step = 0; step < place.steps; step++)
+        place.roads = place.roads[search.path.choices[step]].onward;
+    hear_news(&search, place.steps);
+    take_road(&search, &place, junction->committed, rank);
 }
 
-static uintptr_t take_branches(uintptr_t argument) {
-    const struct branches *branches = (const struct branches *)argument;
-    if (branches->hart == ant_hart())
-        share(branches->search, &branches->place, branches->committed, branches->first_rank);
+static uintptr_t take_next_road(uintptr_t argument) {
+    struct junction *junction = (struct junction *)argument;
+    size_t rank = junction->ranks[ant_atomic_add(&junction->taken, 1)];
+    if (junction->hart == ant_hart())
+        take_road(junction->search, junction->place, junction->committed, rank);
     else
-        steal(branches);
+        steal(junction, rank);
     return 0;
+}
+
+/* The spawns are all alike, so that the roads are still taken shortest first. */
+static __attribute__((noinline)) void share(struct search *search, const struct place *place,
+                                            int64_t committed, const struct road *road) {
+    struct junction junction = {search, ant_hart(), place, .committed = committed};
+    size_t count = 0;
+    for (; road->length < search->limit - committed; road++)
+        if (place->unvisited & road->bit)
+            junction.ranks[count++] = road->rank;
+
+    ant_spawn_t spawn = {0};
+    for (size_t i = 0; i < count; i++)
+        spawn = ant_spawn(take_next_road, (uintptr_t)&junction);
+    while (count--)
+        ant_join(spawn);
 }
 
 void tsp_search_below(struct search *search, const struct place *place) {
@@ -99,7 +105,7 @@ void tsp_search_below(struct search *search, const struct place *place) {
         if (!(unvisited & road->bit))
             continue;
         if (is_worth_sharing(search, place)) {
-            share(search, place, committed, road->rank);
+            share(search, place, committed, road);
             return;
         }
         struct place next = tsp_step(search, place, road);
