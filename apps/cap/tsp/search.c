@@ -1,10 +1,15 @@
-/* Tasks differ in size a hundredfold, and a long one may be among the last. So once the pool is
+/* Tasks differ in size a hundredfold, and a long one may be among the last. So as the pool runs
  * dry, a search spawns the branches that it has yet to try, for idle harts to steal. */
 #include "apps/cap/tsp/search.h"
 
 enum {
     PLACES_BETWEEN_NEWS = 128,
-    FEWEST_TOWNS_TO_SHARE = 8,
+    /* Places with at least so many towns left are shared, once the pool is dry. */
+    TOWNS_TO_SHARE = 8,
+    /* A search can offer a place only when it is there, and so offers the larger ones in advance,
+     * while the last part of the pool is drawn. */
+    TOWNS_TO_SHARE_EARLY = 9,
+    LAST_PART = 6,
 };
 
 struct tsp_cluster *tsp_clusters[ANT_MAX_HARTS];
@@ -29,17 +34,17 @@ static void hear_news(struct search *search, size_t steps) {
     struct tsp_cluster *cluster = search->cluster;
     search->limit = tsp_news_exchange(&cluster->news, &search->path, steps);
     search->until_news = PLACES_BETWEEN_NEWS;
-    search->pool_is_dry = ant_atomic_load(cluster->next_task) >= cluster->tasks;
+
+    size_t drawn = ant_atomic_load(cluster->next_task);
+    size_t fewest = drawn < cluster->tasks ? TOWNS_TO_SHARE_EARLY : TOWNS_TO_SHARE;
+    if (drawn >= cluster->tasks - cluster->tasks / LAST_PART && search->map.towns > fewest)
+        search->shared_steps = search->map.towns - fewest;
 }
 
 static void go_home(struct search *search, const struct place *place) {
     search->path.length = place->length + tsp_way_home(&search->map, place->roads);
     if (search->path.length < search->limit)
         search->limit = tsp_news_enter(&search->cluster->news, &search->path);
-}
-
-static bool is_worth_sharing(const struct search *search, const struct place *place) {
-    return search->pool_is_dry && place->steps + FEWEST_TOWNS_TO_SHARE < search->map.towns;
 }
 
 static void take_road(struct search *search, const struct place *place, int64_t committed,
@@ -104,7 +109,7 @@ void tsp_search_below(struct search *search, const struct place *place) {
     for (const struct road *road = place->roads; road->length < slack; road++) {
         if (!(unvisited & road->bit))
             continue;
-        if (is_worth_sharing(search, place)) {
+        if (place->steps < search->shared_steps) {
             share(search, place, committed, road);
             return;
         }

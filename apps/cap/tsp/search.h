@@ -21,10 +21,10 @@ struct search {
     struct tsp_cluster *cluster;
     struct map map;
     bool use_trees;
-    bool pool_is_dry;
     unsigned until_news;
-    int64_t limit;      /* a tour has to be shorter than this */
-    struct record path; /* the steps so far */
+    size_t shared_steps; /* places that are fewer steps away are shared */
+    int64_t limit;       /* a tour has to be shorter than this */
+    struct record path;  /* the steps so far */
 };
 
 /* Where a path has got to. */
