@@ -31,7 +31,7 @@ def lloyd(points, k):
 
 
 def close_to(result):
-    return pytest.approx(result, rel=1e-9, abs=0)
+    return result | {"inertia": pytest.approx(result["inertia"], rel=1e-9, abs=0)}
 
 
 def saved(folder, points):
@@ -68,37 +68,26 @@ def test_sizes_and_machines(count, k, dims, machine):
     assert got["result"] == close_to(lloyd(random_points(count, dims, 3), k))
 
 
-def awkward_points(kind):
-    random = np.random.default_rng(1)
-    normal = random.normal(size=(150, 3))
-    return {
-        "ties and empty centres": random.integers(-1, 2, (150, 2)) / 10,
-        "far from the origin": normal + 1e9,
-        "squares that underflow": normal * 1e-161,
-        "outliers": np.vstack([[[1e100, 0, 0], [-1e30, 5e-324, 0]], normal]),
-        "zeros": normal * 0,
-    }[kind]
+NORMAL = np.random.default_rng(1).normal(size=(150, 3))
+AWKWARD = {
+    "ties and empty centres": np.random.default_rng(1).integers(-1, 2, (150, 2)) / 10,
+    "far from the origin": NORMAL + 1e9,
+    "squares that underflow": NORMAL * 1e-161,
+    "outliers": np.vstack([[[1e100, 0, 0], [-1e30, 5e-324, 0]], NORMAL]),
+    "zeros": NORMAL * 0,
+}
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        "ties and empty centres",
-        "far from the origin",
-        "squares that underflow",
-        "outliers",
-        "zeros",
-    ],
-)
+@pytest.mark.parametrize("kind", AWKWARD)
 def test_awkward_points(tmp_path, kind):
-    points = awkward_points(kind)
+    points = AWKWARD[kind]
     got = report(app="km", harts=5, clusters=2, input=saved(tmp_path, points), args="k=7")
     assert got["result"] == close_to(lloyd(points, 7))
 
 
 def test_sums_do_not_depend_on_the_harts(tmp_path):
     """So far from the origin, a centre's last bit shows in the inertia."""
-    points = awkward_points("far from the origin") + 1e13
+    points = NORMAL + 1e13
     options = {"app": "km", "input": saved(tmp_path, points), "args": "k=3"}
     one, many = (report(harts=n, clusters=n, **options)["result"] for n in (1, 7))
     assert one == many == close_to(lloyd(points, 3))
@@ -112,7 +101,7 @@ def test_iris_has_the_labels_of_scikit_learn(tmp_path):
     wanted = KMeans(3, init=points[:3], n_init=1, tol=0).fit(points)
     got = report(app="km", harts=20, input=file, output=tmp_path / "labels.txt", args="k=3")
     assert np.array_equal(np.loadtxt(tmp_path / "labels.txt"), wanted.labels_)
-    assert got["result"]["inertia"] == close_to(wanted.inertia_)
+    assert got["result"]["inertia"] == pytest.approx(wanted.inertia_, rel=1e-9)
 
 
 @pytest.mark.parametrize("args", ["k=1", "k=4"])

@@ -121,7 +121,7 @@ def test_spoilt_output_fails(towns):
 
 @pytest.mark.parametrize(
     ("towns", "distance", "cause"),
-    [(33, 1, "33 towns; the search takes 1 to 32"), (3, -1, "negative")],
+    [(33, 1, "33 towns; the search takes 1 to 32"), (3, -1, "-1 is not")],
 )
 def test_refused_files(tmp_path, towns, distance, cause):
     file = saved(tmp_path, np.full((towns, towns), distance))

@@ -4,12 +4,10 @@
 
 enum {
     PLACES_BETWEEN_NEWS = 128,
-    /* Places with at least so many towns left are shared, once the pool is dry. */
-    TOWNS_TO_SHARE = 8,
-    /* A search can offer a place only when it is there, and so offers the larger ones in advance,
-     * while the last part of the pool is drawn. */
-    TOWNS_TO_SHARE_EARLY = 9,
-    LAST_PART = 6,
+    FEWEST_TOWNS_TO_SHARE = 8,
+    /* A search can offer a place only when it is there, so sharing starts ahead of the need, with
+     * the last part of the pool. */
+    LAST_PART = 12,
 };
 
 struct tsp_cluster *tsp_clusters[ANT_MAX_HARTS];
@@ -35,10 +33,10 @@ static void hear_news(struct search *search, size_t steps) {
     search->limit = tsp_news_exchange(&cluster->news, &search->path, steps);
     search->until_news = PLACES_BETWEEN_NEWS;
 
-    size_t drawn = ant_atomic_load(cluster->next_task);
-    size_t fewest = drawn < cluster->tasks ? TOWNS_TO_SHARE_EARLY : TOWNS_TO_SHARE;
-    if (drawn >= cluster->tasks - cluster->tasks / LAST_PART && search->map.towns > fewest)
-        search->shared_steps = search->map.towns - fewest;
+    size_t last_part = cluster->tasks - cluster->tasks / LAST_PART;
+    if (search->map.towns > FEWEST_TOWNS_TO_SHARE && !search->shared_steps &&
+        ant_atomic_load(cluster->next_task) >= last_part)
+        search->shared_steps = search->map.towns - FEWEST_TOWNS_TO_SHARE;
 }
 
 static void go_home(struct search *search, const struct place *place) {
