@@ -5,6 +5,9 @@
 
 struct chip ant__chip;
 
+/* Apart from its reader, into which GCC would fold this value even though it is weak. */
+__attribute__((weak)) const size_t ant__main_stack_size = 8 << 20;
+
 unsigned ant_harts(void) {
     return ant__chip.harts;
 }

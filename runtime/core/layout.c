@@ -19,8 +19,6 @@ enum {
     LARGEST_CORNER = 8192,
 };
 
-__attribute__((weak)) const size_t ant__main_stack_size = 8 << 20;
-
 /* Memory that is handed out from the bottom, for good. */
 struct arena {
     uintptr_t next, end;
