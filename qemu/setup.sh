@@ -15,7 +15,7 @@ packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
 project=./qemu
 if [ "${1:-}" = test ]; then
     packages="$packages clang-format clang-tidy shellcheck device-tree-compiler
-        openssh-client libnss-wrapper libuid-wrapper"
+        openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap"
     project="./qemu[test]"
 fi
 
