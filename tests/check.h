@@ -52,6 +52,24 @@ static inline uint32_t random_below(uint64_t *state, uint32_t bound) {
     return (uint32_t)(*state >> 33) % bound;
 }
 
+/* A property test runs its body once for each seed, and names the seed first, as a panic or a hang
+ * would not. To repeat one, compile with -DFIRST_SEED=N -DSEEDS=1. */
+#ifndef FIRST_SEED
+#define FIRST_SEED 1
+#endif
+#ifndef SEEDS
+#define SEEDS 12
+#endif
+static uint64_t case_seed;
+
+static inline int begin_seed(uint64_t seed) {
+    case_seed = seed;
+    return fprintf(stderr, "seed %llu\n", (unsigned long long)seed);
+}
+
+#define each_seed()                                                                                \
+    for (uint64_t seed_ = FIRST_SEED; seed_ < FIRST_SEED + SEEDS && begin_seed(seed_); seed_++)
+
 int main(int argc, char **argv) {
     for (const struct test_case *test = first_case; test; test = test->next) {
         int chosen = argc == 1;

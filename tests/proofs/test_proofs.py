@@ -15,7 +15,7 @@ DEPTH = 1_000_000
 LOST, BROKEN, ENDLESS = "invalid end state", "assertion violated", "acceptance cycle"
 
 
-def search(instance, folder, optimise="-O0"):
+def search(instance, folder, flags=("-O0",)):
     """An instance is a model's name, and the macros to define."""
 
     def call(*command):
@@ -30,7 +30,7 @@ def search(instance, folder, optimise="-O0"):
         shutil.copy(model, folder)
     has_claim = "ltl" in call("spin", *(f"-D{macro}" for macro in macros), "-a", f"{name}.pml")
     kind = "-DNFAIR=3" if has_claim else "-DSAFETY"
-    call("cc", "-w", optimise, kind, f"-DMEMLIM={MEGABYTES}", "pan.c", "-o", "pan")
+    call("cc", "-w", *flags, kind, f"-DMEMLIM={MEGABYTES}", "pan.c", "-o", "pan")
     return call("./pan", "-n", "-w20", f"-m{DEPTH}", *(["-a", "-f"] if has_claim else []))
 
 
@@ -67,12 +67,13 @@ def test_protocol(instance, tmp_path):
         "sleep HARTS=3 WAKES=3 NAPS=1 WFI_IS_NOP",
         "lock HARTS=4",
         "deque HARTS=2 SLOTS=3 SPAWNS=5",
+        "deque HARTS=3 SLOTS=1 SPAWNS=2",
         "mailbox HARTS=4 SENDERS=2 SLOTS=2 MESSAGES=3",
         "mailbox HARTS=4 SENDERS=3 SLOTS=2 MESSAGES=2",
     ],
 )
 def test_protocol_at_length(instance, tmp_path):
-    is_proved(search(instance, tmp_path, "-O2"))
+    is_proved(search(instance, tmp_path, ["-O2", "-DCOLLAPSE"]))
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ HERE = Path(__file__).parent
 STRICT = "-Wall -Wextra -Werror"
 
 
-def passes(name, **options):
+def passes(name, cflags="", **options):
     source = HERE / f"{name}.c"
-    done = run(src=source, cflags=STRICT, **options)
+    done = run(src=source, cflags=f"{STRICT} {cflags}", **options)
     assert done.returncode == 0, done.stderr
     cases = options.get("args", "").split() or cases_in(source)
     assert done.stdout.splitlines() == [f"ok {case}" for case in cases]
@@ -63,3 +63,17 @@ def test_stress(timing):
 @pytest.mark.parametrize("attempt", range(20))
 def test_stress_again(attempt):
     passes("stress", harts=64, clusters=1 << attempt % 5, timing="native")
+
+
+RANDOM = [("random_heaps", "alone", "native"), ("random_heaps", "small-scratch", "native")]
+RANDOM += [
+    (name, shape, timing)
+    for name in ("random_mailboxes", "random_tasks")
+    for shape, timing in [("alone", "native"), ("uneven", "chip"), ("io", "native")]
+]
+
+
+@pytest.mark.parametrize("seeds", [12, pytest.param(300, marks=pytest.mark.full)])
+@pytest.mark.parametrize(("name", "shape", "timing"), RANDOM)
+def test_properties(name, shape, timing, seeds):
+    passes(name, f"-DSEEDS={seeds}", timing=timing, **SHAPES[shape])
