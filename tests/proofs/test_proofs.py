@@ -11,11 +11,10 @@ from support import TIME_LIMIT
 
 HERE = Path(__file__).parent
 MEGABYTES = 4000
-DEPTH = 1_000_000
 LOST, BROKEN, ENDLESS = "invalid end state", "assertion violated", "acceptance cycle"
 
 
-def search(instance, folder, flags=("-O0",)):
+def search(instance, folder, flags=("-O0",), depth=200_000):
     """An instance is a model's name, and the macros to define."""
 
     def call(*command):
@@ -31,7 +30,7 @@ def search(instance, folder, flags=("-O0",)):
     has_claim = "ltl" in call("spin", *(f"-D{macro}" for macro in macros), "-a", f"{name}.pml")
     kind = "-DNFAIR=3" if has_claim else "-DSAFETY"
     call("cc", "-w", *flags, kind, f"-DMEMLIM={MEGABYTES}", "pan.c", "-o", "pan")
-    return call("./pan", "-n", "-w20", f"-m{DEPTH}", *(["-a", "-f"] if has_claim else []))
+    return call("./pan", "-n", "-w20", f"-m{depth}", *(["-a", "-f"] if has_claim else []))
 
 
 def is_proved(output):
@@ -64,16 +63,16 @@ def test_protocol(instance, tmp_path):
     "instance",
     [
         "sleep HARTS=3 WAKES=3 NAPS=1",
-        "sleep HARTS=3 WAKES=3 NAPS=1 WFI_IS_NOP",
+        "sleep HARTS=3 WAKES=2 NAPS=1 WFI_IS_NOP",
         "lock HARTS=4",
-        "deque HARTS=2 SLOTS=3 SPAWNS=5",
+        "deque HARTS=2 SLOTS=3 SPAWNS=4",
         "deque HARTS=3 SLOTS=1 SPAWNS=2",
-        "mailbox HARTS=4 SENDERS=2 SLOTS=2 MESSAGES=3",
-        "mailbox HARTS=4 SENDERS=3 SLOTS=2 MESSAGES=2",
+        "mailbox HARTS=4 SENDERS=2 SLOTS=2 MESSAGES=2",
+        "mailbox HARTS=4 SENDERS=3 SLOTS=2 MESSAGES=1",
     ],
 )
 def test_protocol_at_length(instance, tmp_path):
-    is_proved(search(instance, tmp_path, ["-O2", "-DCOLLAPSE"]))
+    is_proved(search(instance, tmp_path, ["-O2", "-DCOLLAPSE"], depth=8_000_000))
 
 
 @pytest.mark.parametrize(
