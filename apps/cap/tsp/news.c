@@ -68,22 +68,21 @@ static void receive(struct news *news) {
         enter(&news->best, &heard);
 }
 
-int64_t tsp_news_exchange(struct news *news, const struct record *path, size_t steps) {
-    ant_lock(&news->lock);
+void tsp_news_exchange(struct news *news, const struct record *path, size_t steps, int64_t *limit) {
+    if (!ant_try_lock(&news->lock))
+        return;
     receive(news);
     if (news->to_send)
         send(news, false);
-    int64_t limit = news->best.length + may_precede(path, steps, &news->best);
+    *limit = news->best.length + may_precede(path, steps, &news->best);
     ant_unlock(&news->lock);
-    return limit;
 }
 
-int64_t tsp_news_enter(struct news *news, const struct record *tour) {
+void tsp_news_enter(struct news *news, const struct record *tour, int64_t *limit) {
     ant_lock(&news->lock);
     receive(news);
     if (enter(&news->best, tour))
         send(news, true);
-    int64_t limit = news->best.length + !may_precede(&news->best, TSP_MOST_TOWNS, tour);
+    *limit = news->best.length + !may_precede(&news->best, TSP_MOST_TOWNS, tour);
     ant_unlock(&news->lock);
-    return limit;
 }

@@ -30,9 +30,10 @@ struct news {
 void tsp_news_open(struct news *news);
 void tsp_news_close(struct news *news);
 
-/* Both exchange news, and return the length that a tour has to stay below: one that begins with
- * those steps or comes later, and one that comes after the tour that is entered. */
-int64_t tsp_news_exchange(struct news *news, const struct record *path, size_t steps);
-int64_t tsp_news_enter(struct news *news, const struct record *tour);
+/* Both exchange news, and lower the length that a tour has to stay below: one that begins with
+ * those steps or comes later, and one that comes after the tour that is entered. The first leaves
+ * the limit as it is, rather than wait for another hart. */
+void tsp_news_exchange(struct news *news, const struct record *path, size_t steps, int64_t *limit);
+void tsp_news_enter(struct news *news, const struct record *tour, int64_t *limit);
 
 #endif

@@ -2,9 +2,14 @@
  * dry, a search spawns the branches that it has yet to try, for idle harts to steal. */
 #include "apps/cap/tsp/search.h"
 
+#include "apps/helpers/share.h"
+
 enum {
     PLACES_BETWEEN_NEWS = 128,
-    FEWEST_TOWNS_TO_SHARE = 8,
+    /* A place is shared if it has so many towns left. A search that goes on and on after the pool
+     * is dry holds up the whole chip, and shares smaller ones too. */
+    FEWEST_TOWNS = 8,
+    FEWEST_TOWNS_OF_A_LONG_SEARCH = 7,
     /* A search can offer a place only when it is there, so sharing starts ahead of the need, with
      * the last part of the pool. */
     LAST_PART = 12,
@@ -17,32 +22,37 @@ struct junction {
     struct search *search;
     unsigned hart; /* whose search that is */
     const struct place *place;
-    int64_t committed;
+    int64_t committed, limit;
     ant_atomic_t taken;
     uint8_t ranks[TSP_MOST_TOWNS];
 };
 
 struct search tsp_search_begin(void) {
     struct tsp_cluster *cluster = tsp_clusters[ant_cluster()];
-    return (struct search){cluster, cluster->map, cluster->use_trees, .until_news = 1,
-                           .limit = TSP_NO_TOUR};
+    return (struct search){cluster, cluster->map, cluster->use_trees,
+                           .until_news = PLACES_BETWEEN_NEWS, .limit = TSP_NO_TOUR};
+}
+
+static void share_down_to(struct search *search, size_t towns_left) {
+    search->shared_steps = search->map.towns - smaller(towns_left, search->map.towns);
 }
 
 static void hear_news(struct search *search, size_t steps) {
     struct tsp_cluster *cluster = search->cluster;
-    search->limit = tsp_news_exchange(&cluster->news, &search->path, steps);
+    tsp_news_exchange(&cluster->news, &search->path, steps, &search->limit);
     search->until_news = PLACES_BETWEEN_NEWS;
 
-    size_t last_part = cluster->tasks - cluster->tasks / LAST_PART;
-    if (search->map.towns > FEWEST_TOWNS_TO_SHARE && !search->shared_steps &&
-        ant_atomic_load(cluster->next_task) >= last_part)
-        search->shared_steps = search->map.towns - FEWEST_TOWNS_TO_SHARE;
+    size_t drawn = ant_atomic_load(cluster->next_task);
+    if (drawn >= cluster->tasks)
+        share_down_to(search, FEWEST_TOWNS_OF_A_LONG_SEARCH);
+    else if (drawn >= cluster->tasks - cluster->tasks / LAST_PART)
+        share_down_to(search, FEWEST_TOWNS);
 }
 
 static void go_home(struct search *search, const struct place *place) {
     search->path.length = place->length + tsp_way_home(&search->map, place->roads);
     if (search->path.length < search->limit)
-        search->limit = tsp_news_enter(&search->cluster->news, &search->path);
+        tsp_news_enter(&search->cluster->news, &search->path, &search->limit);
 }
 
 static void take_road(struct search *search, const struct place *place, int64_t committed,
@@ -63,7 +73,8 @@ static __attribute__((noinline)) void steal(const struct junction *junction, siz
     place.roads = search.map.roads;
     for (size_t step = 0; step < place.steps; step++)
         place.roads = place.roads[search.path.choices[step]].onward;
-    hear_news(&search, place.steps);
+    search.limit = junction->limit;
+    share_down_to(&search, FEWEST_TOWNS);
     take_road(&search, &place, junction->committed, rank);
 }
 
@@ -80,7 +91,7 @@ static uintptr_t take_next_road(uintptr_t argument) {
 /* The spawns are all alike, so that the roads are still taken shortest first. */
 static __attribute__((noinline)) void share(struct search *search, const struct place *place,
                                             int64_t committed, const struct road *road) {
-    struct junction junction = {search, ant_hart(), place, .committed = committed};
+    struct junction junction = {search, ant_hart(), place, committed, .limit = search->limit};
     size_t count = 0;
     for (; road->length < search->limit - committed; road++)
         if (place->unvisited & road->bit)
