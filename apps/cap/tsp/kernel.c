@@ -4,7 +4,7 @@
  * finds good tours early. */
 #include "apps/cap/tsp/search.h"
 
-enum { ENOUGH_TASKS = 1 << 14, FEWEST_TOWNS_A_TASK = 6 };
+enum { ENOUGH_PATHS = 1 << 14, FEWEST_TOWNS_A_PATH = 6 };
 
 struct pool {
     struct tsp *job;
@@ -34,16 +34,19 @@ static size_t do_tasks(struct search *search, const struct place *place, size_t 
         return draw(search->cluster->next_task, end);
     }
     int64_t committed = tsp_committed(search, place);
-    size_t each = count / (search->map.towns - 1 - place->steps);
+    size_t roads = search->map.towns - 1 - place->steps;
+    size_t each = count / roads;
+    size_t below = count - each * (roads - 1); /* the nearest town gets what is over */
     for (const struct road *road = place->roads;
          task < end && road->length < search->limit - committed; road++) {
         if (!(place->unvisited & road->bit))
             continue;
-        if (task < first + each) {
+        if (task < first + below) {
             struct place next = tsp_step(search, place, road);
-            task = do_tasks(search, &next, first, each, task);
+            task = do_tasks(search, &next, first, below, task);
         }
-        first += each;
+        first += below;
+        below = each;
     }
     return task < end ? draw(search->cluster->next_task, end) : task;
 }
@@ -61,11 +64,14 @@ static void work(void *unused) {
         do_tasks(&search, &home, 0, search.cluster->tasks, task);
 }
 
+/* The largest tasks would be those whose last step is to the nearest town. So that step gets a
+ * task for each step after it, which nearly doubles the count. */
 static size_t count_tasks(size_t towns) {
-    size_t tasks = 1;
-    for (size_t left = towns - 1; left > FEWEST_TOWNS_A_TASK && tasks < ENOUGH_TASKS; left--)
-        tasks *= left;
-    return tasks;
+    size_t paths = 1;
+    size_t left = towns - 1;
+    for (; left > FEWEST_TOWNS_A_PATH && paths < ENOUGH_PATHS; left--)
+        paths *= left;
+    return paths == 1 ? 1 : paths / (left + 1) * 2 * left;
 }
 
 static void open_cluster(void *argument) {

@@ -5,14 +5,14 @@
 #include "apps/helpers/share.h"
 
 enum {
-    PLACES_BETWEEN_NEWS = 128,
-    /* A place is shared if it has so many towns left. A search that goes on and on after the pool
-     * is dry holds up the whole chip, and shares smaller ones too. */
-    FEWEST_TOWNS = 8,
-    FEWEST_TOWNS_OF_A_LONG_SEARCH = 7,
-    /* A search can offer a place only when it is there, so sharing starts ahead of the need, with
-     * the last part of the pool. */
-    LAST_PART = 12,
+    PLACES_BETWEEN_NEWS = 192,
+    /* A place is shared if it has so many towns left. A search can offer one only while it is
+     * there, so the larger ones are offered ahead of the need: in the last part of the pool, and
+     * from the start of a stolen branch. */
+    TOWNS_TO_SHARE = 7,
+    TOWNS_TO_SHARE_EARLY = 8,
+    LAST_PART = 6,
+    MOST_SHARED_STEPS = 10, /* each takes several frames of the stack */
 };
 
 struct tsp_cluster *tsp_clusters[ANT_MAX_HARTS];
@@ -34,7 +34,8 @@ struct search tsp_search_begin(void) {
 }
 
 static void share_down_to(struct search *search, size_t towns_left) {
-    search->shared_steps = search->map.towns - smaller(towns_left, search->map.towns);
+    size_t towns = search->map.towns;
+    search->shared_steps = smaller(towns - smaller(towns_left, towns), MOST_SHARED_STEPS);
 }
 
 static void hear_news(struct search *search, size_t steps) {
@@ -44,9 +45,9 @@ static void hear_news(struct search *search, size_t steps) {
 
     size_t drawn = ant_atomic_load(cluster->next_task);
     if (drawn >= cluster->tasks)
-        share_down_to(search, FEWEST_TOWNS_OF_A_LONG_SEARCH);
+        share_down_to(search, TOWNS_TO_SHARE);
     else if (drawn >= cluster->tasks - cluster->tasks / LAST_PART)
-        share_down_to(search, FEWEST_TOWNS);
+        share_down_to(search, TOWNS_TO_SHARE_EARLY);
 }
 
 static void go_home(struct search *search, const struct place *place) {
@@ -74,7 +75,7 @@ static __attribute__((noinline)) void steal(const struct junction *junction, siz
     for (size_t step = 0; step < place.steps; step++)
         place.roads = place.roads[search.path.choices[step]].onward;
     search.limit = junction->limit;
-    share_down_to(&search, FEWEST_TOWNS);
+    share_down_to(&search, TOWNS_TO_SHARE_EARLY);
     take_road(&search, &place, junction->committed, rank);
 }
 
