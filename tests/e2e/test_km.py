@@ -93,6 +93,14 @@ def test_sums_do_not_depend_on_the_harts(tmp_path):
     assert one == many == close_to(lloyd(points, 3))
 
 
+def test_stops_after_500_passes(tmp_path):
+    """The centres start at one end of a line, and creep along it."""
+    points = np.arange(2000.0).reshape(-1, 1) + 0.5
+    got = report(app="km", harts=2, timing="native", input=saved(tmp_path, points), args="k=40")
+    assert got["result"] == close_to(lloyd(points, 40))
+    assert got["result"]["passes"] == 500
+
+
 def test_iris_has_the_labels_of_scikit_learn(tmp_path):
     file = shared("data/suites/iris.csv")
     from sklearn.cluster import KMeans

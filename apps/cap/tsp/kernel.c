@@ -29,12 +29,12 @@ static size_t draw(ant_atomic_t *next_task, size_t first) {
 static size_t do_tasks(struct search *search, const struct place *place, size_t first, size_t count,
                        size_t task) {
     size_t end = first + count;
-    if (count == 1) {
+    size_t roads = search->map.towns - 1 - place->steps;
+    if (count == 1 || roads == 0) {
         tsp_search_below(search, place);
         return draw(search->cluster->next_task, end);
     }
     int64_t committed = tsp_committed(search, place);
-    size_t roads = search->map.towns - 1 - place->steps;
     size_t each = count / roads;
     size_t below = count - each * (roads - 1); /* the nearest town gets what is over */
     for (const struct road *road = place->roads;
