@@ -5,7 +5,7 @@
 #include "apps/helpers/share.h"
 
 enum {
-    PLACES_BETWEEN_NEWS = 192,
+    PLACES_BETWEEN_NEWS = 160,
     /* A place is shared if it has so many towns left. A search can offer one only while it is
      * there, so the larger ones are offered ahead of the need: in the last part of the pool, and
      * from the start of a stolen branch. */
