@@ -35,7 +35,8 @@ struct segment core_segment(const struct model *model, const struct instruction 
         segment.end += code[i].size;
         segment.instructions++;
         segment.cycles += code[i].cycles;
-        if (code[i].kind == KIND_BRANCH && chip->core_taken_branch > code[i].cycles)
+        segment.branches = code[i].kind == KIND_BRANCH;
+        if (segment.branches && chip->core_taken_branch > code[i].cycles)
             segment.taken_cycles = chip->core_taken_branch - code[i].cycles;
     }
     return segment;

@@ -22,6 +22,7 @@ struct segment {
     uint32_t taken_cycles; /* more, if it ends in a branch that is taken */
     uint32_t command;      /* the doorbell that it starts with, if any */
     bool synchronises;
+    bool branches; /* it ends in a branch or a jump */
 };
 
 struct hart {
@@ -39,6 +40,7 @@ struct hart {
     struct cache_way *cache;
     struct hal_device_registers *registers;
 
+    bool out_of_turn; /* it runs while another has the turn, so it neither yields nor sleeps */
     bool asleep;
     enum hal_activity sleep_activity;
     uint64_t resume_at;   /* its key in the run queue */
@@ -76,6 +78,7 @@ struct model {
 
     struct hart *queue[MODEL_MAX_HARTS + 1]; /* a binary heap, from 1 */
     unsigned queued;
+    uint64_t shuffle_state;
     /* Runs `to`, and returns when some hart has handed over to `from` again. */
     void (*hand_over)(struct hart *from, struct hart *to);
 };
@@ -99,6 +102,11 @@ void sched_shrink_quantum(struct model *model, struct hart *hart);
 bool sched_sleep(struct model *model, struct hart *hart, enum hal_activity activity,
                  uint64_t deadline);
 void sched_wake(struct model *model, struct hart *waker, struct hart *sleeper);
+/* Makes a hart that runs out of turn ready, as if woken at `now` for no reason. */
+void sched_rouse(struct model *model, struct hart *hart, uint64_t now);
+
+/* shuffle.c. Takes the place of sched_yield_to_earlier(). */
+void shuffle(struct model *model, struct hart *hart);
 
 /* network.c. Places are clusters' numbers, or these. */
 enum { PLACE_DRAM = -1, PLACE_DEVICE = -2 };

@@ -3,5 +3,5 @@
 SOURCES := $(wildcard qemu/model/*.c)
 
 $(OUT)/model.so: $(SOURCES) $(wildcard qemu/model/*.h) hal/device.h qemu/model/model.mk
-	cc -std=gnu11 -O2 -flto -g -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -I. \
+	cc -std=gnu11 -O2 -flto -g -Wall -Wextra -Werror -pthread -shared -fPIC -fvisibility=hidden -I. \
 	    -DPLUGIN_INTERFACE=$(PLUGIN_INTERFACE) $(SOURCES) -o $@.new && mv $@.new $@

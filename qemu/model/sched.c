@@ -73,7 +73,7 @@ static void run_next(struct model *model, struct hart *hart) {
 }
 
 void sched_yield_to_earlier(struct model *model, struct hart *hart) {
-    if (model->queued && model->queue[1]->resume_at < hart->clock) {
+    if (model->queued && model->queue[1]->resume_at < hart->clock && !hart->out_of_turn) {
         enqueue(model, hart, hart->clock);
         run_next(model, hart);
     }
@@ -93,6 +93,8 @@ void sched_shrink_quantum(struct model *model, struct hart *hart) {
 
 bool sched_sleep(struct model *model, struct hart *hart, enum hal_activity activity,
                  uint64_t deadline) {
+    if (hart->out_of_turn)
+        return true;
     uint64_t until = min_u64(deadline, hart->wake_at);
     if (until == hart->wake_at)
         hart->wake_at = NEVER;
@@ -107,6 +109,17 @@ bool sched_sleep(struct model *model, struct hart *hart, enum hal_activity activ
         enqueue(model, hart, until);
     run_next(model, hart);
     return true;
+}
+
+void sched_rouse(struct model *model, struct hart *hart, uint64_t now) {
+    if (!hart->asleep)
+        return;
+    uint64_t time = max_u64(hart->clock, now);
+    hart->asleep = false;
+    hart->spent[hart->sleep_activity] += time - hart->clock;
+    hart->clock = time;
+    if (!hart->queue_place || time < hart->resume_at)
+        enqueue(model, hart, time);
 }
 
 void sched_wake(struct model *model, struct hart *waker, struct hart *sleeper) {
