@@ -10,7 +10,7 @@ quote = '$(subst ','\'',$1)'
 pass = $(foreach name,$1,$(call quote,--$(name)=$(value $(name))))
 antler = @exec $(root)/qemu/bin/antler
 
-commands := run sweep compare list build help
+commands := run debug gdbserver sweep compare list build help
 checks := test test-full lint bench
 .PHONY: setup clean $(commands) $(checks)
 
@@ -18,7 +18,8 @@ checks := test test-full lint bench
 $(commands) $(checks): | $(filter setup,$(MAKECMDGOALS))
 
 setup:
-	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test)
+	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
+	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug)
 
 $(commands):
 	$(antler) $@ $(call pass,$(given))

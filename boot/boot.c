@@ -51,10 +51,21 @@ void boot_prepare(uintptr_t id, const void *device_tree) {
     hal_store_release(&boot_harts, (hal_word_t)hal_machine.harts);
     for (unsigned i = 0; i < hal_machine.hart_count; i++)
         if (hal_machine.ids[i] != id)
-            hal_board_interrupt(hal_machine.ids[i]);
+            hal_board_start(hal_machine.ids[i], boot_start);
+}
+
+/* Entry 1 forbids all from entry 0's address up to its own. Only a locked entry binds machine mode.
+ */
+static void guard_stack(const struct hal_hart *self) {
+    enum { TOP_OF_RANGE = 0x08, LOCKED = 0x80 };
+    hal_csr_write(pmpaddr0, (self->stack_bottom - self->guard_size) >> 2);
+    hal_csr_write(pmpaddr1, self->stack_bottom >> 2);
+    hal_csr_write(pmpcfg0, (LOCKED | TOP_OF_RANGE) << 8);
 }
 
 void boot_hart(struct hal_hart *self) {
+    if (HAL_BOARD_GUARDS_STACKS)
+        guard_stack(self);
     hal_hart_online(self);
     ant__run_hart();
 }

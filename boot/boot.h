@@ -2,12 +2,12 @@
 #ifndef BOOT_BOOT_H
 #define BOOT_BOOT_H
 
-#define BOOT_WORD (__riscv_xlen / 8)
+#include "hal/riscv/word.h"
 
 /* In struct hal_hart. */
 #define BOOT_HART_STACK_TOP 0
-#define BOOT_HART_TLS BOOT_WORD
-#define BOOT_HART_ID (2 * BOOT_WORD)
+#define BOOT_HART_TLS HAL_WORD
+#define BOOT_HART_ID (2 * HAL_WORD)
 
 #ifndef __ASSEMBLER__
 #include "hal/hal.h"
@@ -16,9 +16,10 @@
 extern hal_word_t boot_harts;
 extern hal_word_t boot_hart_count;
 
+void boot_start(void);
 void boot_prepare(uintptr_t id, const void *device_tree);
 _Noreturn void boot_hart(struct hal_hart *self);
-_Noreturn void boot_trap(uintptr_t caller);
+_Noreturn void boot_trap(uintptr_t ra, uintptr_t sp, uintptr_t fp);
 #endif
 
 #endif

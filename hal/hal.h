@@ -17,11 +17,10 @@
 /* The one type that harts share without a lock. */
 typedef uintptr_t hal_word_t;
 
-/* A hart's state. The runtime allocates it, zeroed, and fills in the first five fields. */
+/* A hart's state. The runtime allocates it, zeroed, and fills in the first three lines. */
 struct hal_hart {
-    uintptr_t stack_top; /* boot/start.S knows the first three */
-    void *tls;
-    uintptr_t id;
+    uintptr_t stack_top, tls, id;       /* boot/start.S knows these */
+    uintptr_t stack_bottom, guard_size; /* the guard lies below the bottom */
     unsigned index, cluster;
 
     unsigned spins; /* how often to poll before sleeping */
@@ -31,28 +30,32 @@ struct hal_hart {
     /* Without the device. */
     hal_word_t sleep_state, sleeps;
     uint64_t alarm, watchdog;
+    bool knows_of_deadlock;
     uint64_t bytes_copied;
 };
 
 /* ---- What a board supplies, in hal_board.h or beside it ----
  *
- * HAL_BOARD_NAME, HAL_MAX_HARTS, HAL_ARGUMENTS_MAX, HAL_BOARD_SPINS (polls before a sleep),
- * HAL_BOARD_CYCLES_ARE (what hal_board_cycles() counts if not cycles, else NULL) and
- * HAL_BOARD_HAS_DEVICE (whether hal/device.h may be there).
+ * HAL_MAX_HARTS, HAL_ARGUMENTS_MAX, HAL_BOARD_SPINS (polls before a sleep), HAL_BOARD_CYCLES_ARE
+ * (what hal_board_cycles() counts if not cycles, else NULL), HAL_BOARD_HAS_DEVICE (whether
+ * hal/device.h may be there) and HAL_BOARD_GUARDS_STACKS (whether a stack's guard traps).
  *
  * The atomics, on hal_word_t; hal/riscv/atomic.h has them for the A extension:
  *   hal_load, hal_store                       whole, and unordered
  *   hal_load_acquire, hal_store_release
- *   hal_swap, hal_fetch_add, hal_fetch_or, hal_fetch_and, hal_compare_swap
- *                                             each both acquires and releases
- *   hal_fence                                 orders all earlier accesses before all later ones
+ *   hal_swap, hal_fetch_add, hal_fetch_or, hal_fetch_and
+ *                                             order all earlier accesses before all later ones
+ *   hal_compare_swap                          acquires, and releases if it succeeds; its store may
+ *                                             pass later loads
  *
- * HAL_HOT_TLS, hal_tls_load and hal_tls_store, as hal/riscv/tls.h has them. */
+ * What depends on the processor alone, as hal/riscv/cpu.h has it. */
 void hal_board_init(void);
 void hal_board_put(char byte);
 _Noreturn void hal_board_exit(int status) __attribute__((cold));
 static inline uint64_t hal_board_cycles(void);
 uint64_t hal_board_clock_hz(void);
+/* Sends another hart to `entry`, or interrupts it if it waits there already. */
+void hal_board_start(uintptr_t id, void (*entry)(void));
 /* Interrupts a hart, after this one's earlier stores. */
 void hal_board_interrupt(uintptr_t id);
 /* Waits for an interrupt or for cycle `deadline`, and clears the interrupt before later loads.
@@ -65,8 +68,27 @@ intptr_t hal_host_read(intptr_t file, void *data, size_t size);
 intptr_t hal_host_write(intptr_t file, const void *data, size_t size);
 intptr_t hal_host_close(intptr_t file);
 int hal_host_errno(void);
+/* Tells a debugger, which would otherwise only lose its connection. */
+void hal_host_exit(int status);
 
 #include "hal_board.h"
+
+/* ---- Threads and backtraces: hal/riscv/ has these for every RISC-V board ---- */
+
+/* Prepares a context that will call entry(argument), which must not return. */
+bool hal_context_make(struct hal_context *context, void *stack, size_t size, void *tls,
+                      void (*entry)(void *), void *argument);
+/* Makes the caller's own context one that can be switched back to. */
+void hal_context_adopt(struct hal_context *context);
+void hal_switch(struct hal_context *from, struct hal_context *to);
+/* Calls last(argument) once the caller's stack is free. That call must not switch. */
+_Noreturn void hal_switch_for_good(struct hal_context *to, void (*last)(void *), void *argument);
+void hal_call_on_stack(void *stack, size_t size, void (*function)(void *), void *argument);
+
+/* hal_trace_here(&trace) takes a trace that holds until its caller returns. */
+void hal_trace_of(const struct hal_context *context, struct hal_trace *trace);
+/* Prints a line that qemu/antler/backtrace.py turns into source lines. */
+void hal_trace_print(const struct hal_trace *trace, uintptr_t stack_bottom, uintptr_t stack_top);
 
 /* ---- What boot finds, and the runtime completes ---- */
 
@@ -78,6 +100,7 @@ struct hal_machine {
     char arguments[HAL_ARGUMENTS_MAX];
     const void *tls_image; /* tls_data bytes to copy, then zeros up to tls_size */
     size_t tls_data, tls_size, tls_align;
+    size_t hosted; /* the antler command is there: it takes framed output, and serves files */
 
     /* From ant__lay_out(). */
     struct hal_hart *harts[HAL_MAX_HARTS];
@@ -93,7 +116,9 @@ extern __thread struct hal_hart *hal_self __attribute__((tls_model("local-exec")
 void ant__lay_out(void);
 _Noreturn void ant__run_hart(void);
 _Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
-_Noreturn void ant__trap(const char *cause, uintptr_t value, uintptr_t pc, uintptr_t caller);
+/* `cause` is NULL for a stack that has run into its guard. */
+_Noreturn void ant__trap(const char *cause, uintptr_t value, const struct hal_trace *trace);
+void ant__console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* ---- What the HAL builds from that, on the device if it is there ---- */
 
@@ -110,7 +135,8 @@ static inline uint64_t hal_cycles(void);
 void hal_counters(struct hal_device_counters *counters);
 
 /* Sleeps until woken. A wake-up that came early is kept, one may come for no reason, and the
- * waker's earlier stores are visible after it. Returns false if all harts would sleep for ever. */
+ * waker's earlier stores are visible after it. Returns false if all harts would sleep for ever,
+ * and so does the next sleep of a hart that the caller then wakes. */
 static inline bool hal_sleep(bool for_data);
 void hal_sleep_until(uint64_t cycle);
 /* Wakes `count` harts from index `first`, other than the caller. */

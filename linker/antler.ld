@@ -21,6 +21,7 @@ SECTIONS {
         *libantler.a:*(.text .text.*)
         boot_runtime_end = .;
         *(.text .text.*)
+        boot_code_end = .;
     } >RAM :code
 
     .rodata : {
@@ -38,11 +39,14 @@ SECTIONS {
         __fini_array_start = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
         __fini_array_end = .;
-        . = ALIGN(4096);
     } >RAM :code
 
+    /* The first values of variables that each cluster, and each hart, gets a copy of. */
+    ant_per_cluster : { *(ant_per_cluster) } >RAM :code
+    ant_per_hart : { *(ant_per_hart) } >RAM :code
+
     /* Each hart gets a copy of these two. */
-    .tdata : {
+    .tdata : ALIGN(4096) {
         boot_tls_start = .;
         *(.tdata.hot)
         *(.tdata .tdata.*)

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Usage: setup.sh [test]
+# Usage: setup.sh [test] [debug]
 #
-# Installs whichever Debian packages are missing, and makes the Python environment. With `test`,
-# the tests' tools too. It does nothing, quickly, when all is there.
+# Installs whichever Debian packages are missing, and makes the Python environment; with `test` the
+# tests' tools too, and with `debug` gdb. It does nothing, quickly, when all is there.
 set -eu
 cd "$(dirname "$0")/.."
 exec >&2
@@ -12,12 +12,17 @@ flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
     gcc-riscv64-unknown-elf opensbi newlib-source parallel"
-project=./qemu
-if [ "${1:-}" = test ]; then
-    packages="$packages clang-format clang-tidy shellcheck device-tree-compiler
-        openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap"
-    project="./qemu[test]"
-fi
+extra=
+for need; do
+    case $need in
+    test)
+        packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
+            openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap"
+        extra="test"
+        ;;
+    debug) packages="$packages gdb-multiarch" ;;
+    esac
+done
 
 as_root=
 [ "$(id -u)" = 0 ] || as_root=sudo
@@ -56,17 +61,17 @@ unpack_sshd() {
 if command -v apt-get >/dev/null; then
     # shellcheck disable=SC2086 # a list of words
     install_packages $packages
-    if [ "${1:-}" = test ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
+    if [ "$extra" ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
         unpack_sshd
     fi
 else
     echo "antler: this is not Debian, so install the equivalents yourself: $packages"
 fi
 
-stamp=.cache/venv/installed${1:+-$1}
+stamp=.cache/venv/installed${extra:+-$extra}
 if ! cmp -s qemu/pyproject.toml "$stamp"; then
     echo "antler: making the Python environment"
     [ -x .cache/venv/bin/pip ] || python3 -m venv .cache/venv
-    .cache/venv/bin/pip install --quiet --disable-pip-version-check --editable "$project"
+    .cache/venv/bin/pip install --quiet --disable-pip-version-check --editable "./qemu${extra:+[$extra]}"
     cp qemu/pyproject.toml "$stamp"
 fi

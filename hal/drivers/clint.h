@@ -22,7 +22,7 @@ static inline void hal_clint_idle(uintptr_t base, struct hal_hart *self, uint64_
         compare[1] = (uint32_t)(tick >> 32);
         self->alarm = tick;
     }
-    hal_csr_write(mie, HAL_MIE_SOFTWARE | (tick == HAL_NEVER ? 0 : HAL_MIE_TIMER));
+    hal_csr_write(mie, HAL_IE_SOFTWARE | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER));
     __asm__ volatile("wfi" : : : "memory");
     ((volatile uint32_t *)(base + HAL_CLINT_MSIP))[self->id] = 0;
     /* Clear, then look: an interrupt sent after the look must survive. */

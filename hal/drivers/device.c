@@ -30,7 +30,8 @@ void hal_describe_chip(void) {
         return;
     for (unsigned i = 0; i < hal_machine.hart_count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
-        table[i] = (struct hal_device_hart){(uintptr_t)&hart->registers, hart->id, hart->cluster};
+        table[i] = (struct hal_device_hart){(uintptr_t)&hart->registers, (uint32_t)hart->id,
+                                            hart->cluster};
     }
     chip.ram_start = hal_machine.ram_start;
     chip.ram_end = hal_machine.ram_end;
@@ -57,6 +58,8 @@ void hal_exit(int status) {
         hal_self->registers.argument[0] = (unsigned)status;
         hal_ring(HAL_DEVICE_EXIT);
     }
+    if (hal_machine.hosted)
+        hal_host_exit(status);
     hal_board_exit(status);
 }
 

@@ -5,7 +5,7 @@
 #if HAL_BOARD_HAS_DEVICE
 #define hal_ring(command) __asm__ volatile("slti x0, x0, %0" : : "i"(command) : "memory")
 #else
-#define hal_ring(command) ((void)0)
+#define hal_ring(command) ((void)(command))
 #endif
 
 bool hal_native_sleep(uint64_t deadline);

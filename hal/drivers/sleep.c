@@ -7,6 +7,8 @@
 enum { AWAKE, WOKEN, ASLEEP, ASLEEP_WITH_DEADLINE };
 enum { WATCHES_A_SECOND = 4 };
 
+static hal_word_t deadlocked;
+
 void hal_native_wake(unsigned first, unsigned count) {
     for (unsigned i = first; i < first + count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
@@ -35,18 +37,28 @@ static bool is_deadlocked(void) {
     return sleeps && sleeps == census();
 }
 
+static bool tell_of_deadlock(struct hal_hart *self) {
+    hal_store(&deadlocked, true);
+    self->knows_of_deadlock = true;
+    return false;
+}
+
 bool hal_native_sleep(uint64_t deadline) {
     struct hal_hart *self = hal_self;
-    bool watches = deadline == HAL_NEVER && self->index == hal_machine.main_hart;
+    bool watches =
+        deadline == HAL_NEVER && self->index == hal_machine.main_hart && !self->knows_of_deadlock;
     hal_word_t asleep = deadline == HAL_NEVER ? ASLEEP : ASLEEP_WITH_DEADLINE;
 
+    if (hal_load(&deadlocked) && !self->knows_of_deadlock)
+        return tell_of_deadlock(self);
     hal_store(&self->sleeps, hal_load(&self->sleeps) + 1);
-    if (hal_swap(&self->sleep_state, asleep) != WOKEN) {
+    /* Not a swap: a hart that has been woken must never look asleep to the census. */
+    if (hal_compare_swap(&self->sleep_state, AWAKE, asleep) == AWAKE) {
         while (hal_load(&self->sleep_state) != WOKEN &&
                (deadline == HAL_NEVER || hal_board_cycles() < deadline)) {
             if (watches && hal_board_cycles() >= self->watchdog) {
                 if (is_deadlocked())
-                    return false;
+                    return tell_of_deadlock(self);
                 self->watchdog = hal_board_cycles() + hal_board_clock_hz() / WATCHES_A_SECOND;
             }
             hal_board_idle(self, watches ? self->watchdog : deadline);

@@ -28,10 +28,6 @@ static inline void hal_store_release(hal_word_t *word, hal_word_t value) {
     hal_store(word, value);
 }
 
-static inline void hal_fence(void) {
-    __asm__ volatile("fence rw, rw" : : : "memory");
-}
-
 #define HAL_DEFINE_AMO(name, instruction)                                                          \
     static inline hal_word_t name(hal_word_t *word, hal_word_t operand) {                          \
         hal_word_t old;                                                                            \

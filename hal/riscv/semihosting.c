@@ -3,6 +3,7 @@
 #include "hal/hal.h"
 
 enum { SYS_OPEN = 0x01, SYS_CLOSE = 0x02, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS_ERRNO = 0x13 };
+enum { SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
 enum { CHUNK = 1 << 20 }; /* the host buffers a whole call */
 
 /* The three instructions must be uncompressed, and in one page. */
@@ -50,6 +51,10 @@ intptr_t hal_host_write(intptr_t file, const void *data, size_t size) {
 
 intptr_t hal_host_close(intptr_t file) {
     return call(SYS_CLOSE, (uintptr_t[]){(uintptr_t)file});
+}
+
+void hal_host_exit(int status) {
+    call(SYS_EXIT_EXTENDED, (uintptr_t[]){APPLICATION_EXIT, (uintptr_t)status});
 }
 
 int hal_host_errno(void) {

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from antler import tools
+from antler import board, tools
 from antler.errors import Failure
 from antler.options import Options
 from antler.paths import BUILD, CACHE, ROOT
@@ -56,18 +56,26 @@ def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
     return ROOT / out
 
 
+def _digest(*parts: object) -> str:
+    return f"{zlib.crc32(os.fsencode(' '.join(map(str, parts)))):08x}"
+
+
 def firmware(options: Options) -> Firmware:
+    chosen = board.load(options.board)
     toolchain = tools.toolchain(options.cross_compile)
     compiler = Path(toolchain + "gcc").resolve()
-    identity = f"{toolchain} {compiler} {compiler.stat().st_size}"
-    name = f"{options.board}-{zlib.crc32(os.fsencode(identity)):08x}"
+    identity = _digest(toolchain, compiler, compiler.stat().st_size)
+    name = "-".join(filter(None, [chosen.name, options.sanitize, _digest(identity, chosen.folder)]))
     folder = _make(
         "runtime/firmware.mk",
         BUILD / name,
         "the firmware",
-        BOARD=options.board,
-        LIBC=CACHE / "newlib" / name,
+        BOARD=chosen.name,
+        BOARD_DIR=chosen.folder,
+        SANITIZE=options.sanitize or "",
+        CACHE=CACHE,
         CROSS_COMPILE=toolchain,
+        TOOLCHAIN_ID=identity,
     )
     return Firmware(folder, toolchain)
 

@@ -41,8 +41,28 @@ def run(arguments: Sequence[str]) -> int:
     """run an app, or a program of your own"""
     chosen = _options(arguments)
     options.check_for_run(chosen)
+    status = 1
     with job.built(chosen) as built:
-        return built.run(sys.stdout.buffer)
+        try:
+            status = built.run(sys.stdout.buffer)
+        finally:
+            if status and chosen.shuffle is not None:
+                print(f"antler: to repeat this run: SHUFFLE={chosen.shuffle}", file=sys.stderr)
+    return status
+
+
+def debug(arguments: Sequence[str]) -> int:
+    """the same under gdb, stopped at the app; GDB and GDBFLAGS choose it and its flags"""
+    from antler import debugger
+
+    return debugger.debug(arguments)
+
+
+def gdbserver(arguments: Sequence[str]) -> int:
+    """the same, waiting on loopback for an IDE's gdb, at PORT (a free one)"""
+    from antler import debugger
+
+    return debugger.serve(arguments)
 
 
 def sweep(arguments: Sequence[str]) -> int:
@@ -82,6 +102,8 @@ def show_help(_: Sequence[str]) -> int:
 
 COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "run": run,
+    "debug": debug,
+    "gdbserver": gdbserver,
     "sweep": sweep,
     "compare": compare,
     "list": list_apps,

@@ -5,12 +5,13 @@ import dataclasses
 import io
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from antler import build, catalogue, chip, emulator, formats, host, tools
-from antler.console import Console, with_source_lines
+from antler import board, build, catalogue, chip, formats, host, runners, tools
+from antler.boot import Boot
+from antler.console import FAULT, Console
 from antler.errors import Failure
 from antler.options import Options
 
@@ -32,26 +33,42 @@ class Job:
         self.options = options
         self.work = work
         self.chip = chip.load(options.chip)
-        self.qemu = tools.find(options.qemu, "QEMU")
-        self.model = None if options.timing == "native" else build.model(self.qemu)
+        self.board = board.load(options.board)
+        self.runner = runners.load(self.board.runner)
+        self.runner.check_tools(options)
+        self.model = None if options.timing == "native" else build.model(tools.find(options.qemu))
         self.firmware = build.firmware(options)
         self.image = build.image(options, self.firmware, work)
         self.scratch = options.scratch or self.chip.values["cluster.scratch"]
 
-    def execute(self, boot: emulator.Boot, output: BinaryIO) -> int:
+    def execute(self, boot: Boot, output: BinaryIO) -> int:
         console = Console(output, sys.stderr.buffer)
-        status = emulator.run(boot, self.work, console)
-        if console.fault:
-            fault = console.fault.decode(errors="replace")
-            sys.stderr.write(with_source_lines(fault, self.image, self.firmware.toolchain))
-        return status
+        try:
+            return self.runner.run(boot, console)
+        finally:
+            if fault := console.kept[FAULT].decode(errors="replace"):
+                from antler import backtrace
+
+                sys.stderr.write(backtrace.explain(fault, backtrace.Image(boot)))
+
+    def _boot(self, harts: int, ram: int, arguments: Sequence[str]) -> Boot:
+        options = self.options
+        return Boot(
+            options=options,
+            image=self.image,
+            toolchain=self.firmware.toolchain,
+            work=self.work,
+            harts=harts,
+            ram=min(ram, self.board.most_ram),
+            program_arguments=arguments,
+            cwd=None if options.src else self.work,
+            timeout=options.timeout,
+        )
 
     def ask(self, *arguments: str) -> str:
         """Boots the harness on one plain hart, which takes a moment, and returns what it prints."""
-        boot = emulator.Boot(self.qemu, self.image, 1, IMAGE_ROOM + SPARE)
-        boot = dataclasses.replace(
-            boot, program_arguments=arguments, cwd=self.work, timeout=QUESTION_SECONDS
-        )
+        boot = self._boot(1, IMAGE_ROOM + SPARE, arguments)
+        boot = dataclasses.replace(boot, timeout=QUESTION_SECONDS)
         answer = io.BytesIO()
         if status := self.execute(boot, answer):
             raise Failure("", status)  # the firmware has said why
@@ -84,13 +101,14 @@ class Job:
         return [*words, *options.args]
 
     def _ram(self, heap: int) -> int:
+        """Apart from the image."""
         options = self.options
         computing = options.harts - options.io_harts
         clusters = options.clusters or -(-computing // self.chip.values["cluster.harts"])
         harts = options.harts * (SPARE_A_HART + (options.stack or 0))
-        return options.ram or IMAGE_ROOM + (clusters + 1) * self.scratch + harts + heap + SPARE
+        return (clusters + 1) * self.scratch + harts + heap + SPARE
 
-    def boot(self, arguments: list[str], heap: int) -> emulator.Boot:
+    def boot(self, arguments: list[str], heap: int) -> Boot:
         options = self.options
         settings = {
             "clusters": options.clusters,
@@ -98,22 +116,21 @@ class Job:
             "io-harts": options.io_harts,
             "scratch": self.scratch,
             "stack": options.stack,
+            "log": options.log,
+            "lock-waits": int(options.lock_waits),
             "format": options.format,
             "chip": self.chip.name,
             "chip-crc32": self.chip.crc32,
         }
-        return emulator.Boot(
-            qemu=self.qemu,
-            image=self.image,
-            harts=options.harts,
-            ram=self._ram(heap),
+        model_arguments = self.chip.model_arguments() + ["ideal=on"] * (options.timing == "ideal")
+        if options.shuffle is not None:
+            settings["shuffle"] = options.shuffle + 1
+            model_arguments.append(f"shuffle={options.shuffle}")
+        return dataclasses.replace(
+            self._boot(options.harts, options.ram or IMAGE_ROOM + self._ram(heap), arguments),
             runtime_arguments=[f"--{name}={value}" for name, value in settings.items() if value],
-            program_arguments=arguments,
             model=self.model,
-            model_arguments=self.chip.model_arguments()
-            + ["ideal=on"] * (options.timing == "ideal"),
-            cwd=None if options.src else self.work,
-            timeout=options.timeout,
+            model_arguments=model_arguments,
         )
 
     def plan(self) -> int:
@@ -122,6 +139,11 @@ class Job:
         room, whose = host.memory(), "this machine has"
         if self.options.ram and self.options.ram < room:
             room, whose = self.options.ram, "RAM is"
+        if self.board.most_ram - self._ram(0) < room:
+            room, whose = (
+                self.board.most_ram - self._ram(0),
+                f"BOARD={self.board.name} has room for",
+            )
         if heap > room:
             raise Failure(
                 f"the job needs {-(-heap // MIB)} MiB of memory; {whose} {room // MIB} MiB"
@@ -137,13 +159,13 @@ class Job:
             formats.decode(input_format, self.options.input, self.work / INPUT)
         return output_format
 
-    def run(self, output: BinaryIO) -> int:
+    def run(self, output: BinaryIO, adjust: Callable[[Boot], Boot] = lambda boot: boot) -> int:
         options = self.options
         if options.src:
-            return self.execute(self.boot(list(options.args), PROGRAM_HEAP), output)
+            return self.execute(adjust(self.boot(list(options.args), PROGRAM_HEAP)), output)
         output_format = self.prepare()
-        status = self.execute(self.boot(self._harness_arguments(), self.plan()), output)
-        if status == 0 and output_format and options.output:
+        status = self.execute(adjust(self.boot(self._harness_arguments(), self.plan())), output)
+        if status == 0 and output_format and options.output and (self.work / OUTPUT).exists():
             formats.encode(output_format, self.work / OUTPUT, options.output)
         return status
 

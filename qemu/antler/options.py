@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from antler import board
 from antler.errors import Failure, suggest
 
 MOST_HARTS = 512
 CLASSES = ("test", "tiny", "small", "default", "large", "huge")
+SANITIZERS = ("thread", "address", "undefined")
 UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 Parser = Callable[[str], Any]
@@ -113,13 +115,18 @@ class Options:
     scratch: int | None = option(None, size("1", "1G"), "bytes a cluster (2M)")
     stack: int | None = option(None, size("2K", "1G"), "bytes a hart (16K)")
     ram: int | None = option(None, size("4M", "64G"), "bytes in all (sized from the job)")
-    board: str = option("virt", one_of("virt"), "the machine to build for")
+    board: str = option("virt", str, "virt, virt-sbi, virt32, host, or a board's folder")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
     chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
+    shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
+    sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
+    log: int = option(0, whole(0, 9), "the highest level of ant_log() to print")
+    lock_waits: bool = option(False, flag, "1 reports the cycles waited for named locks")
     timeout: float | None = option(None, seconds, "seconds of host time (none)")
     spoil: bool = option(False, flag, "1 damages the output, to see the check fail")
     cross_compile: str = option("riscv64-unknown-elf-", str, "the toolchain's prefix")
     qemu: str = option("qemu-system-riscv64", str, "the emulator")
+    sbi: str | None = option(None, str, "the firmware under virt-sbi (Debian's OpenSBI)")
 
 
 def public_name(field: str) -> str:
@@ -156,12 +163,29 @@ def parse_value(name: str, text: str, parser: Parser) -> Any:
 
 
 def parse(given: dict[str, str]) -> Options:
+    given = board.load(given.get("BOARD", Options.board)).defaults | given
     return Options(
         **{
             FIELDS[name].name: parse_value(name, text, FIELDS[name].metadata["parse"])
             for name, text in given.items()
         }
     )
+
+
+def _check_board(options: Options) -> None:
+    chosen = board.load(options.board)
+    where = f"BOARD={options.board}"
+    if options.harts > chosen.most_harts:
+        why = f": {chosen.why_most_harts}" if chosen.why_most_harts else ""
+        raise Failure(f"HARTS={options.harts}: {where} takes {chosen.most_harts} at most{why}")
+    if options.ram and options.ram > chosen.most_ram:
+        raise Failure(f"RAM: {where} takes {chosen.most_ram >> 20}M at most")
+    if options.timing != "native" and chosen.runner != "qemu":
+        raise Failure(f"TIMING={options.timing}: {where} has no chip model, and runs only native")
+    if options.shuffle is not None and options.timing == "native":
+        raise Failure("SHUFFLE needs the chip model: TIMING=chip or ideal, on a QEMU board")
+    if options.sanitize and chosen.runner != "process":
+        raise Failure("SANITIZE goes with BOARD=host")
 
 
 def check_for_run(options: Options) -> None:
@@ -177,6 +201,7 @@ def check_for_run(options: Options) -> None:
         raise Failure(
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"
         )
+    _check_board(options)
     computing = options.harts - options.io_harts
     if options.clusters and options.clusters > computing:
         raise Failure(

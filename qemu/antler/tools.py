@@ -10,11 +10,11 @@ from antler.errors import Failure
 PROBE_SECONDS = 30
 
 
-def find(program: str, option: str | None = None) -> str:
+def find(program: str, option: str | None = None, cure: str = "make setup") -> str:
     found = shutil.which(os.path.expanduser(program))
     if not found:
         other = f", or name another with {option}=" if option else ""
-        raise Failure(f"{program} is not installed: run `make setup`{other}")
+        raise Failure(f"{program} is not installed: run `{cure}`{other}")
     return os.path.abspath(found)
 
 

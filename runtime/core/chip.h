@@ -9,6 +9,7 @@
 #include <antler.h>
 
 #include "runtime/tasks/state.h"
+#include "runtime/threads/state.h"
 
 #define ANT__TREE_LEVELS 9
 _Static_assert(HAL_MAX_HARTS <= 1 << ANT__TREE_LEVELS, "a collective's tree must span the chip");
@@ -21,20 +22,25 @@ struct hart {
     struct hal_hart hal; /* first, so that hal_self points here too */
     struct cluster *cluster;
     struct heap *heap;
-    bool leads;           /* it answers the chip on its compute cluster's behalf */
-    bool waited_for_lock; /* see ant__pause_between_errands() */
-
-    /* For the report of a deadlock. */
-    const char *waits_for;
-    const void *waits_on;
+    bool leads; /* it answers the chip on its compute cluster's behalf */
+    bool counts_waits;
+    char *variables;
 
     struct worker worker;
     struct deque deque;
+    struct scheduler scheduler;
+    struct ant__context own; /* what it runs apart from threads */
+
+    /* For the report of a failure. */
+    const struct heap *full_heap; /* the last that had no room for it */
+    size_t refused_size;
+    const struct testimony *testimony;
 };
 
 struct cluster {
     unsigned index, first_hart, harts;
     struct heap *heap;
+    char *variables;
     size_t fixed_bytes; /* of scratch that is not the heap's */
 
     struct barrier barrier;
@@ -42,6 +48,8 @@ struct cluster {
     struct team team;
     hal_word_t chip_team_round; /* the last that this cluster has taken up */
     struct pool pool;
+    ant_lock_t mailboxes_lock;
+    ant_mailbox_t *mailboxes; /* for a debugger */
 
     /* A collective's cells, by distance: from clusters before this one, and after it. */
     hal_word_t from_before[ANT__TREE_LEVELS], from_after[ANT__TREE_LEVELS];
@@ -51,6 +59,7 @@ struct root {
     struct barrier barrier;
     struct team team;
     struct market market;
+    struct thread_queue threads;
 };
 
 struct cluster_entry {
@@ -74,6 +83,10 @@ static inline struct hart *ant__self(void) {
     return (struct hart *)hal_self;
 }
 
+static inline bool ant__in_thread(void) {
+    return ant__running != &ant__self()->own;
+}
+
 static inline struct hart *ant__hart(unsigned index) {
     return (struct hart *)hal_machine.harts[index];
 }
@@ -88,13 +101,15 @@ static inline void ant__wake_cluster(const struct cluster *cluster) {
 
 void ant__wake_leaders(void);
 
-/* Stops the run, on behalf of the code at `place`, if there is no such cluster. */
-const struct cluster_entry *ant__cluster_entry(unsigned cluster, const void *place);
+/* These stop the run if there is none. */
+struct hart *ant__existing_hart(unsigned index);
+const struct cluster_entry *ant__cluster_entry(unsigned cluster);
 
 /* The size of main's stack in DRAM; 0 keeps it on the stack of its hart. */
 extern const size_t ant__main_stack_size;
 
-/* Runs the program, on the main hart. The C library's glue provides it. */
+/* The C library's glue provides these. The first runs on the main hart. */
 _Noreturn void ant__run_program(void);
+void ant__libc_thread_ends(void);
 
 #endif

@@ -7,10 +7,10 @@
 enum { PATIENCE = 1 << 22 }; /* tries at the lock; its holder may be the hart that has died */
 
 static ant_lock_t lock;
-static enum channel current = CHANNEL_OUTPUT;
+static enum channel current; /* none: what comes before our first switch is the firmware's */
 
 static void switch_to(enum channel channel) {
-    if (ant__options.hosted && channel != current) {
+    if (hal_machine.hosted && channel != current) {
         hal_board_put(ANT__ESCAPE);
         hal_board_put((char)channel);
     }
@@ -18,13 +18,13 @@ static void switch_to(enum channel channel) {
 }
 
 static void put(char byte) {
-    if (byte == ANT__ESCAPE && ant__options.hosted)
+    if (byte == ANT__ESCAPE && hal_machine.hosted)
         hal_board_put(byte);
     hal_board_put(byte);
 }
 
 void ant__console_write(enum channel channel, const char *bytes, size_t size) {
-    if (channel == CHANNEL_PROGRESS && !ant__options.hosted)
+    if (channel == CHANNEL_PROGRESS && !hal_machine.hosted)
         return;
     ant_lock(&lock);
     switch_to(channel);
@@ -41,7 +41,7 @@ void ant__console_seize(enum channel channel) {
         for (;;)
             hal_sleep_until(HAL_NEVER / 2);
 
-    bool mine = first || !hal_self || hal_load(&lock.owner) == (hal_word_t)hal_self;
+    bool mine = first || !hal_self || hal_load(&lock.owner) == (hal_word_t)ant__running;
     for (unsigned tries = 0; !mine && tries < PATIENCE; tries++)
         mine = ant_try_lock(&lock);
     switch_to(channel);
@@ -102,6 +102,14 @@ void ant__console_format(const char *format, va_list arguments) {
         }
     }
     va_end(rest);
+}
+
+void ant__console_exit(int status) {
+    if (hal_machine.hosted) {
+        switch_to(CHANNEL_END);
+        ant__console_print("%d\n", status);
+    }
+    hal_exit(status);
 }
 
 void ant__console_print(const char *format, ...) {

@@ -13,8 +13,9 @@
 enum channel {
     CHANNEL_OUTPUT = 'o',
     CHANNEL_ERROR = 'e',
-    CHANNEL_FAULT = 'f',    /* the host turns its "at 0x..." lines into source lines */
+    CHANNEL_FAULT = 'f',    /* the host turns its traces into source lines */
     CHANNEL_PROGRESS = 'p', /* dropped if there is no host */
+    CHANNEL_END = 'x',      /* the exit status, in decimal; likewise */
 };
 
 /* Nothing from another hart comes between these bytes. */
@@ -24,8 +25,10 @@ void ant__console_write(enum channel channel, const char *bytes, size_t size);
  * online. It returns to the first caller only. */
 void ant__console_seize(enum channel channel);
 
-/* After ant__console_seize(). <antler/panic.h> lists the conversions. */
+/* After that: says that the run has ended, and ends it. */
+_Noreturn void ant__console_exit(int status);
+
+/* This and ant__console_print() are for after that. <antler/panic.h> lists the conversions. */
 void ant__console_format(const char *format, va_list arguments);
-void ant__console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

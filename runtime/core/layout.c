@@ -1,17 +1,20 @@
 /* Divides the harts into clusters, and RAM into scratch and DRAM. One hart does it, at boot.
  *
  * After the image come the table of clusters, each cluster's scratch, whatever did not fit there,
- * and the DRAM heap up to the end of RAM. A scratch holds its cluster's state; then for each hart
- * its state, TLS, deque, heap and stack; and in all that remains, the cluster's heap. */
+ * and the DRAM heap up to the end of RAM. A scratch holds its harts' stacks, each above its
+ * guard; the cluster's state and variables; for each hart its state, variables, TLS, deque and
+ * heap; and in all that remains, the cluster's heap. So no stack overflows into any state. */
 #include "runtime/core/chip.h"
 #include "runtime/core/options.h"
 #include "runtime/memory/tlsf.h"
+#include "runtime/memory/variables.h"
 #include "runtime/tasks/tasks.h"
 
 enum {
     LINE = 64,
     PAGE = 4096,
     SMALLEST_STACK = 2048,
+    GUARD_PART = 4, /* of a stack, up to a page */
     SMALLEST_HEAP = 1024,
     /* A hart's deque and its heap each get this part of its share of scratch, within limits. */
     CORNER_PART = 16,
@@ -87,35 +90,68 @@ static void *make_tls(struct arena *arena) {
     return __builtin_memcpy(tls, hal_machine.tls_image, hal_machine.tls_data);
 }
 
-static uintptr_t make_stack(struct arena *scratch, unsigned index, size_t share) {
-    size_t size = align_up(ant__options.stack, LINE);
-    struct arena *arena = scratch;
-    if (index == hal_machine.main_hart && ant__main_stack_size) {
-        size = size > ant__main_stack_size ? size : ant__main_stack_size;
-        arena = &dram;
-    } else if (size > share / 2) {
-        ant__chip.stacks_in_dram = true;
-        arena = &dram;
-    }
-    return (uintptr_t)take(arena, size, LINE) + size;
+static char *copy_variables(struct arena *scratch, const char *start, const char *end) {
+    size_t size = (uintptr_t)end - (uintptr_t)start;
+    size_t offset = (uintptr_t)start % LINE; /* which keeps their alignment */
+    char *copy = (char *)take(scratch, size ? offset + size : 0, LINE) + offset;
+    return size ? __builtin_memcpy(copy, start, size) : copy;
 }
 
-static void make_hart(struct arena *scratch, struct cluster *cluster, unsigned index) {
+static size_t guard_for(size_t stack_size) {
+    size_t size = align_up(stack_size / GUARD_PART, LINE);
+    return !HAL_BOARD_GUARDS_STACKS ? 0 : size < PAGE ? size : PAGE;
+}
+
+static bool has_main_stack(unsigned index) {
+    return index == hal_machine.main_hart && ant__main_stack_size;
+}
+
+static struct arena take_stacks(struct arena *scratch, const struct cluster_entry *entry) {
+    size_t size = align_up(ant__options.stack, LINE);
+    bool fits = size <= ant__chip.scratch_size / entry->harts / 2;
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < entry->harts; i++)
+        bytes += has_main_stack(entry->first_hart + i) ? 0 : size + guard_for(size);
+    ant__chip.stacks_in_dram |= bytes && !fits;
+    uintptr_t start =
+        (uintptr_t)take(fits ? scratch : &dram, bytes, guard_for(size) == PAGE ? PAGE : LINE);
+    return (struct arena){start, start + (size_t)bytes};
+}
+
+static void place_stack(struct hal_hart *hart, unsigned index, struct arena *stacks) {
+    size_t size = align_up(ant__options.stack, LINE);
+    bool apart = has_main_stack(index);
+    size = apart && size < ant__main_stack_size ? ant__main_stack_size : size;
+    hart->guard_size = guard_for(size);
+    hart->stack_bottom =
+        (uintptr_t)take(apart ? &dram : stacks, hart->guard_size + size, apart ? PAGE : LINE) +
+        hart->guard_size;
+    hart->stack_top = hart->stack_bottom + size;
+}
+
+static void make_hart(struct arena *scratch, struct cluster *cluster, unsigned index,
+                      struct arena *stacks) {
     size_t share = ant__chip.scratch_size / cluster->harts;
     size_t corner = share / CORNER_PART / LINE * LINE;
     corner = corner < SMALLEST_CORNER ? SMALLEST_CORNER : corner;
     corner = corner > LARGEST_CORNER ? LARGEST_CORNER : corner;
 
     struct hart *hart = take_zeroed(scratch, sizeof *hart, LINE);
+    place_stack(&hart->hal, index, stacks);
     hart->hal.id = hal_machine.ids[index];
     hart->hal.index = index;
     hart->hal.cluster = cluster->index;
-    hart->hal.tls = make_tls(hal_machine.tls_size <= corner ? scratch : &dram);
+    hart->hal.tls = (uintptr_t)make_tls(hal_machine.tls_size <= corner ? scratch : &dram);
     hart->cluster = cluster;
     hart->leads = index == cluster->first_hart && index < ant__chip.harts;
     ant__deque_init(&hart->deque, take(scratch, corner, LINE), corner);
     hart->heap = ant__heap_create(take(scratch, corner, LINE), corner);
-    hart->hal.stack_top = make_stack(scratch, index, share);
+    hart->counts_waits = ant__options.lock_waits;
+    hart->variables = copy_variables(scratch, __start_ant_per_hart, __stop_ant_per_hart);
+    hart->scheduler.last = hart->own.next = &hart->own;
+    hart->own.hart = hart;
+    ant__set_stack(&hart->own, (void *)hart->hal.stack_bottom,
+                   hart->hal.stack_top - hart->hal.stack_bottom);
     hal_machine.harts[index] = &hart->hal;
 }
 
@@ -132,16 +168,18 @@ static void make_cluster(unsigned index) {
     uintptr_t start = hal_machine.scratch_start + index * hal_machine.scratch_stride;
     struct arena scratch = {start, start + ant__chip.scratch_size};
     struct cluster_entry *entry = &ant__chip.entries[index];
+    struct arena stacks = take_stacks(&scratch, entry);
     struct cluster *cluster = entry->cluster = take_zeroed(&scratch, sizeof *cluster, LINE);
 
     cluster->index = index;
     cluster->first_hart = entry->first_hart;
     cluster->harts = entry->harts;
+    cluster->variables = copy_variables(&scratch, __start_ant_per_cluster, __stop_ant_per_cluster);
     ant__pool_init(&cluster->pool, entry->first_hart, entry->harts);
     if (index == 0)
         make_root(&scratch, cluster);
     for (unsigned i = 0; i < entry->harts; i++)
-        make_hart(&scratch, cluster, entry->first_hart + i);
+        make_hart(&scratch, cluster, entry->first_hart + i, &stacks);
     cluster->heap = take_rest_as_heap(&scratch);
     cluster->fixed_bytes = ant__chip.scratch_size - cluster->heap->size;
 }

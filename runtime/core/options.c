@@ -1,5 +1,7 @@
 #include "runtime/core/options.h"
 
+#include <antler/heap.h>
+
 #include "hal/hal.h"
 
 struct options ant__options = {
@@ -20,7 +22,10 @@ static const struct {
     {"--io-harts=", .number = &ant__options.io_harts},
     {"--scratch=", .number = &ant__options.scratch},
     {"--stack=", .number = &ant__options.stack},
-    {"--hosted=", .number = &ant__options.hosted},
+    {"--hosted=", .number = &hal_machine.hosted},
+    {"--log=", .number = &ant__options.log},
+    {"--lock-waits=", .number = &ant__options.lock_waits},
+    {"--shuffle=", .number = &ant__options.shuffle},
     {"--format=", .text = &ant__options.format},
     {"--chip=", .text = &ant__options.chip},
     {"--chip-crc32=", .text = &ant__options.chip_crc32},
@@ -33,7 +38,8 @@ static int hex_digit(char c) {
     return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
-char *ant__next_word(char **cursor) {
+/* Decodes the word at *cursor in place and moves past it, or returns NULL. */
+static char *next_word(char **cursor) {
     char *from = *cursor;
     while (*from == ' ')
         from++;
@@ -87,11 +93,25 @@ static void apply(const char *word) {
 }
 
 void ant__read_options(char *arguments) {
-    for (const char *word; (word = ant__next_word(&arguments));) {
+    for (const char *word; (word = next_word(&arguments));) {
         const char *rest = after(word, "--");
         if (rest && !*rest)
             break;
         apply(word);
     }
     ant__options.program_words = arguments;
+}
+
+int ant__program_arguments(char ***argv) {
+    size_t most_words = 3; /* with argv[0] and the final NULL */
+    for (const char *c = ant__options.program_words; *c; c++)
+        most_words += *c == ' ';
+    char **words = *argv = ant_alloc(ANT_DRAM, most_words * sizeof *words);
+    if (!words)
+        ant__refuse("DRAM has no room for the program's arguments");
+    int count = 0;
+    words[count++] = "antler";
+    while ((words[count] = next_word(&ant__options.program_words)))
+        count++;
+    return count;
 }

@@ -8,15 +8,15 @@
 struct options {
     size_t clusters; /* 0: as many as cluster_harts asks for */
     size_t cluster_harts, io_harts, scratch, stack;
-    size_t hosted; /* the antler command is there: it takes framed output, and serves files */
+    size_t log, lock_waits, shuffle; /* the last is its seed + 1, and is only reported */
     const char *format, *chip, *chip_crc32;
-    char *program_words; /* for ant__next_word() */
+    char *program_words;
 };
 extern struct options ant__options;
 
 void ant__read_options(char *arguments);
 
-/* Decodes the word at *cursor in place and moves past it, or returns NULL. */
-char *ant__next_word(char **cursor);
+/* Makes the program's argv, and returns argc. */
+int ant__program_arguments(char ***argv);
 
 #endif

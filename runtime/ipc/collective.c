@@ -12,10 +12,10 @@ struct offer {
 
 static const char what[] = "another cluster in a broadcast or reduction";
 
-static unsigned rank_after(unsigned root, const void *place) {
+static unsigned rank_after(unsigned root) {
     unsigned clusters = ant__chip.clusters;
     if (root >= clusters || ant_cluster() >= clusters)
-        ant__panic_at(place, "broadcast and reduce are among clusters 0 to %u", clusters - 1);
+        ant_panic("broadcast and reduce are among clusters 0 to %u", clusters - 1);
     return ant_cluster() >= root ? ant_cluster() - root : ant_cluster() + clusters - root;
 }
 
@@ -41,19 +41,18 @@ static unsigned level_of(unsigned rank) {
     return level;
 }
 
-static struct offer *await_offer(hal_word_t *cell, size_t size, const void *place) {
+static struct offer *await_offer(hal_word_t *cell, size_t size) {
     struct offer *offer = (struct offer *)ant__cell_take(cell, what, NULL);
     if (offer->size != size)
-        ant__panic_at(place, "it brings %zu bytes to a broadcast or reduction of %zu", size,
-                      offer->size);
+        ant_panic("it brings %zu bytes to a broadcast or reduction of %zu", size, offer->size);
     return offer;
 }
 
-static void broadcast(unsigned root, void *data, size_t size, const void *place) {
-    unsigned rank = rank_after(root, place);
+static void broadcast(unsigned root, void *data, size_t size) {
+    unsigned rank = rank_after(root);
     if (rank) {
         hal_word_t *cell = &ant__self()->cluster->from_before[level_of(rank)];
-        struct offer *offer = await_offer(cell, size, place);
+        struct offer *offer = await_offer(cell, size);
         ant_dma_copy(data, offer->data, size);
         ant__cell_put(&offer->taken, ANT__CELL_SET);
     }
@@ -90,16 +89,16 @@ static void fold_in(char *into, const char *from, size_t count, size_t element_s
 }
 
 static void reduce(unsigned root, void *data, size_t count, size_t element_size,
-                   ant_combine_fn *combine, const void *place) {
-    unsigned rank = rank_after(root, place);
+                   ant_combine_fn *combine) {
+    unsigned rank = rank_after(root);
     unsigned children = children_of(rank);
     size_t size = count * element_size;
     if (!element_size || element_size > ANT_REDUCE_ELEMENT_MAX)
-        ant__panic_at(place, "a reduction's elements have 1 to %u bytes, not %zu",
-                      ANT_REDUCE_ELEMENT_MAX, element_size);
+        ant_panic("a reduction's elements have 1 to %u bytes, not %zu", ANT_REDUCE_ELEMENT_MAX,
+                  element_size);
 
     for (unsigned level = 0; level < children; level++) {
-        struct offer *offer = await_offer(&ant__self()->cluster->from_after[level], size, place);
+        struct offer *offer = await_offer(&ant__self()->cluster->from_after[level], size);
         fold_in(data, offer->data, count, element_size, combine);
         ant__cell_put(&offer->taken, ANT__CELL_SET);
     }
@@ -113,15 +112,15 @@ static void reduce(unsigned root, void *data, size_t count, size_t element_size,
 }
 
 void ant_broadcast(unsigned root, void *data, size_t size) {
-    broadcast(root, data, size, ANT__CALLER);
+    broadcast(root, data, size);
 }
 
 void ant_reduce(unsigned root, void *data, size_t count, size_t element_size,
                 ant_combine_fn *combine) {
-    reduce(root, data, count, element_size, combine, ANT__CALLER);
+    reduce(root, data, count, element_size, combine);
 }
 
 void ant_reduce_all(void *data, size_t count, size_t element_size, ant_combine_fn *combine) {
-    reduce(0, data, count, element_size, combine, ANT__CALLER);
-    broadcast(0, data, count * element_size, ANT__CALLER);
+    reduce(0, data, count, element_size, combine);
+    broadcast(0, data, count * element_size);
 }

@@ -26,11 +26,12 @@ struct ant_mailbox {
     ant_lock_t receiving;
     size_t received, mask;
     unsigned cluster;
+    ant_mailbox_t *sibling, **link; /* in its cluster's list */
     struct slot slots[];
 };
 
 ant_mailbox_t *ant_mailbox_create(unsigned cluster, size_t messages) {
-    ant__cluster_entry(cluster, ANT__CALLER);
+    struct cluster *home = ant__cluster_entry(cluster)->cluster;
     if (messages > ant__chip.scratch_size / sizeof(struct slot))
         return NULL;
     size_t order = 0;
@@ -43,15 +44,30 @@ ant_mailbox_t *ant_mailbox_create(unsigned cluster, size_t messages) {
     *box = (ant_mailbox_t){.credits = slots, .sent = order, .mask = slots - 1, .cluster = cluster};
     for (size_t i = 0; i < slots; i++)
         box->slots[i].cell = 0;
+
+    ant_lock(&home->mailboxes_lock);
+    box->link = &home->mailboxes;
+    if ((box->sibling = home->mailboxes))
+        box->sibling->link = &box->sibling;
+    home->mailboxes = box;
+    ant_unlock(&home->mailboxes_lock);
     return box;
 }
 
 void ant_mailbox_destroy(ant_mailbox_t *box) {
+    if (!box)
+        return;
+    struct cluster *home = ant__cluster_entry(box->cluster)->cluster;
+    ant_lock(&home->mailboxes_lock);
+    if ((*box->link = box->sibling))
+        box->sibling->link = box->link;
+    ant_unlock(&home->mailboxes_lock);
     ant_free(box);
 }
 
-/* By whole words where it can, for each store may cross the network. */
-static inline void pack(hal_word_t *to, const unsigned char *from, size_t size) {
+/* By whole words, for each store may cross the network. */
+static __attribute__((noinline)) void pack_odd(hal_word_t *to, const unsigned char *from,
+                                               size_t size) {
     if ((uintptr_t)from % sizeof *to == 0)
         for (; size >= sizeof *to; size -= sizeof *to, from += sizeof *to)
             *to++ = *(const alias_t *)from;
@@ -63,20 +79,24 @@ static inline void pack(hal_word_t *to, const unsigned char *from, size_t size) 
     }
 }
 
-static inline void unpack(unsigned char *to, const hal_word_t *from, size_t size) {
-    if ((uintptr_t)to % sizeof *from == 0)
-        for (; size >= sizeof *from; size -= sizeof *from, to += sizeof *from)
-            *(alias_t *)to = *from++;
-    for (const unsigned char *byte = (const unsigned char *)from; size; size--)
-        *to++ = *byte++;
+/* Returns false, having done nothing, unless the user's side is whole and aligned words. */
+static inline bool copy_words(void *to, const void *from, size_t size, const void *users) {
+    if (__builtin_expect(((uintptr_t)users | size) % sizeof(hal_word_t) != 0, 0))
+        return false;
+    const alias_t *end = (const alias_t *)from + size / sizeof *end;
+    alias_t *next = to;
+    for (const alias_t *word = from; word < end; word++)
+        *next++ = *word;
+    return true;
 }
 
 /* Slots are emptied in order and there are no more credits than empty slots, so whichever slot
- * the count picks is empty. */
+ * the count picks is empty. The add acquires from whichever sender got that slot's credit. */
 static inline void deliver(ant_mailbox_t *box, const void *message, size_t size) {
     hal_word_t sent = hal_fetch_add(&box->sent, TICKET);
     struct slot *slot = &box->slots[sent / TICKET & (((size_t)1 << sent % TICKET) - 1)];
-    pack(slot->words, message, size);
+    if (!copy_words(slot->words, message, size, message))
+        pack_odd(slot->words, message, size);
     ant__cell_put(&slot->cell, (size + 1) * 2);
 }
 
@@ -90,21 +110,21 @@ static __attribute__((noinline)) void await_credit(ant_mailbox_t *box) {
     ant_fair_unlock(&box->blocked);
 }
 
-static inline void check_size(size_t size, const void *place) {
+static inline void check_size(size_t size) {
     if (size > ANT_MESSAGE_MAX)
-        ant__panic_at(place, "a message of %zu bytes is longer than ANT_MESSAGE_MAX, %u", size,
-                      ANT_MESSAGE_MAX);
+        ant_panic("a message of %zu bytes is longer than ANT_MESSAGE_MAX, %u", size,
+                  ANT_MESSAGE_MAX);
 }
 
 void ant_mailbox_send(ant_mailbox_t *box, const void *message, size_t size) {
-    check_size(size, ANT__CALLER);
+    check_size(size);
     if ((intptr_t)hal_fetch_add(&box->credits, (hal_word_t)-1) <= 0)
         await_credit(box);
     deliver(box, message, size);
 }
 
 bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size) {
-    check_size(size, ANT__CALLER);
+    check_size(size);
     for (hal_word_t credits = hal_load_acquire(&box->credits); (intptr_t)credits > 0;) {
         hal_word_t seen = hal_compare_swap(&box->credits, credits, credits - 1);
         if (seen == credits) {
@@ -116,18 +136,20 @@ bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size) 
     return false;
 }
 
-static inline void check_receiver(const ant_mailbox_t *box, const void *place) {
+static inline void check_receiver(const ant_mailbox_t *box) {
     if (box->cluster != ant_cluster())
-        ant__panic_at(place, "it receives from a mailbox of cluster %u", box->cluster);
+        ant_panic("it receives from a mailbox of cluster %u", box->cluster);
 }
 
 /* Takes the next message and lets the next receiver in. */
-static inline size_t collect(ant_mailbox_t *box, void *message, size_t room, const void *place) {
+static inline __attribute__((always_inline)) size_t collect(ant_mailbox_t *box, void *message,
+                                                            size_t room) {
     struct slot *slot = &box->slots[box->received++ & box->mask];
     size_t size = ant__cell_take(&slot->cell, "a message in the mailbox", box) / 2 - 1;
     if (size > room)
-        ant__panic_at(place, "a message of %zu bytes does not fit in %zu", size, room);
-    unpack(message, slot->words, size);
+        ant_panic("a message of %zu bytes does not fit in %zu", size, room);
+    if (!copy_words(message, slot->words, size, message))
+        __builtin_memcpy(message, slot->words, size);
 
     /* Release: the slot is read and empty before a sender can have it. */
     if ((intptr_t)hal_fetch_add(&box->credits, 1) < 0) {
@@ -141,20 +163,20 @@ static inline size_t collect(ant_mailbox_t *box, void *message, size_t room, con
 }
 
 size_t ant_mailbox_receive(ant_mailbox_t *box, void *message, size_t room) {
-    check_receiver(box, ANT__CALLER);
+    check_receiver(box);
     ant_lock(&box->receiving);
-    return collect(box, message, room, ANT__CALLER);
+    return collect(box, message, room);
 }
 
 bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, size_t *size) {
-    check_receiver(box, ANT__CALLER);
+    check_receiver(box);
     if (!ant_try_lock(&box->receiving))
         return false;
     if (!hal_load(&box->slots[box->received & box->mask].cell)) {
         ant_unlock(&box->receiving);
         return false;
     }
-    size_t received = collect(box, message, room, ANT__CALLER);
+    size_t received = collect(box, message, room);
     if (size)
         *size = received;
     return true;

@@ -51,7 +51,7 @@ build_from_source() {
             --enable-newlib-io-c99-formats \
             CC_FOR_TARGET="${cross}gcc" AR_FOR_TARGET="${cross}ar" AS_FOR_TARGET="${cross}as" \
             RANLIB_FOR_TARGET="${cross}ranlib" READELF_FOR_TARGET="${cross}readelf" \
-            CFLAGS_FOR_TARGET="$arch -O2 -std=gnu11 -w -ffunction-sections -fdata-sections \
+            CFLAGS_FOR_TARGET="$arch -O2 -g1 -std=gnu11 -w -ffunction-sections -fdata-sections \
                 -D__DYNAMIC_REENT__ -Wno-error=implicit-function-declaration \
                 -Wno-error=int-conversion" &&
             make -j"$(nproc)" MAKEINFO=true && make install MAKEINFO=true

@@ -27,7 +27,7 @@ static intptr_t from_host(struct _reent *reent, intptr_t result) {
 
 int _open_r(struct _reent *reent, const char *path, int flags, int permissions) {
     (void)permissions;
-    if (!ant__options.hosted)
+    if (!hal_machine.hosted)
         return fail(reent, ENOSYS);
     enum hal_host_mode mode = HAL_HOST_UPDATE;
     if ((flags & O_ACCMODE) == O_RDONLY)

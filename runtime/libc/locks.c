@@ -2,7 +2,6 @@
 #include <sys/lock.h>
 
 #include "runtime/core/chip.h"
-#include "runtime/core/fail.h"
 
 struct __lock {
     ant_lock_t lock;
@@ -15,13 +14,13 @@ struct __lock __lock___sinit_recursive_mutex, __lock___sfp_recursive_mutex,
     __lock___arc4random_mutex;
 
 static bool is_mine(_LOCK_T lock) {
-    return hal_load(&lock->lock.owner) == (hal_word_t)hal_self;
+    return hal_load(&lock->lock.owner) == (hal_word_t)ant__running;
 }
 
 void __retarget_lock_init(_LOCK_T *lock) {
     *lock = ant_alloc(ANT_DRAM, sizeof **lock);
     if (!*lock)
-        ant__panic_at(ANT__CALLER, "DRAM has no room for a lock of the C library");
+        ant_panic("DRAM has no room for a lock of the C library");
     **lock = (struct __lock){0};
 }
 

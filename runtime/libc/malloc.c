@@ -3,8 +3,6 @@
 #include <malloc.h>
 #include <string.h>
 
-#include "runtime/core/fail.h"
-#include "runtime/memory/heap.h"
 #include "runtime/memory/tlsf.h"
 
 static void *or_no_memory(struct _reent *reent, void *block) {
@@ -46,7 +44,7 @@ void *_calloc_r(struct _reent *reent, size_t count, size_t size) {
 
 void _free_r(struct _reent *reent, void *block) {
     (void)reent;
-    ant__free(block, ANT__CALLER);
+    ant_free(block);
 }
 
 size_t _malloc_usable_size_r(struct _reent *reent, void *block) {
@@ -63,6 +61,6 @@ void *_realloc_r(struct _reent *reent, void *block, size_t size) {
         return size <= old ? block : NULL;
     if (block)
         memcpy(moved, block, size < old ? size : old);
-    ant__free(block, ANT__CALLER);
+    ant_free(block);
     return moved;
 }

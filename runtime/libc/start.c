@@ -1,4 +1,4 @@
-/* Runs `main` under newlib, and gives each hart its own errno and standard streams.
+/* Runs `main` under newlib, and gives each hart and thread its own errno and standard streams.
  *
  * A hart's own stdout is what keeps lines whole: it collects a line, however many calls that
  * takes, and the console takes it in one piece. */
@@ -6,11 +6,11 @@
 #include <reent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "runtime/core/chip.h"
 #include "runtime/core/console.h"
-#include "runtime/core/fail.h"
 #include "runtime/core/options.h"
 
 int main(int argc, char **argv);
@@ -19,18 +19,25 @@ void __libc_fini_array(void);
 
 struct state {
     struct _reent reent;
-    struct state *next;
+    struct state *next, *next_spare;
 };
 
 static __thread struct _reent *mine;
 static ant_lock_t states_lock;
-static struct state *states;
+static struct state *states, *spares;
 
 /* Made at first use: most harts never call the C library. */
 static __attribute__((noinline)) struct _reent *make_state(void) {
-    struct state *state = ant_alloc(ANT_DRAM, sizeof *state);
+    ant_lock(&states_lock);
+    struct state *state = spares;
+    spares = state ? state->next_spare : NULL;
+    ant_unlock(&states_lock);
+    if (state)
+        return mine = &state->reent;
+
+    state = ant_alloc(ANT_DRAM, sizeof *state);
     if (!state)
-        ant__panic_at(NULL, "DRAM has no room for this hart's C library state");
+        ant_panic("DRAM has no room for this hart's C library state");
     _REENT_INIT_PTR(&state->reent);
     ant_lock(&states_lock);
     state->next = states;
@@ -41,6 +48,19 @@ static __attribute__((noinline)) struct _reent *make_state(void) {
 
 struct _reent *__getreent(void) {
     return mine ? mine : make_state();
+}
+
+void ant__libc_thread_ends(void) {
+    struct state *state = (struct state *)mine;
+    if (!state)
+        return;
+    if (mine->__sdidinit)
+        fflush(mine->_stdout);
+    mine->_errno = 0;
+    ant_lock(&states_lock);
+    state->next_spare = spares;
+    spares = state;
+    ant_unlock(&states_lock);
 }
 
 /* exit() flushes only the main hart's streams, and files. */
@@ -54,17 +74,8 @@ static void flush_other_harts(void) {
 }
 
 void ant__run_program(void) {
-    size_t most_words = 3; /* with argv[0] and the final NULL */
-    for (const char *c = ant__options.program_words; *c; c++)
-        most_words += *c == ' ';
-    char **argv = ant_alloc(ANT_DRAM, most_words * sizeof *argv);
-    if (!argv)
-        ant__refuse("DRAM has no room for the program's arguments");
-    int argc = 0;
-    argv[argc++] = "antler";
-    while ((argv[argc] = ant__next_word(&ant__options.program_words)))
-        argc++;
-
+    char **argv;
+    int argc = ant__program_arguments(&argv);
     mine = _GLOBAL_REENT;
     atexit(flush_other_harts);
     atexit(__libc_fini_array);
@@ -74,13 +85,13 @@ void ant__run_program(void) {
 
 void _exit(int status) {
     ant__console_seize(CHANNEL_OUTPUT); /* or another hart's line might be cut short */
-    hal_exit(status & 0xff);
+    ant__console_exit(status & 0xff);
 }
 
 /* Only abort() and raise() come here. */
 int _kill_r(struct _reent *reent, int process, int signal) {
     (void)reent, (void)process;
-    ant__panic_at(NULL, "the program ends by signal %d", signal);
+    ant_panic("the program ends by signal %d", signal);
 }
 
 int _getpid_r(struct _reent *reent) {
@@ -90,11 +101,11 @@ int _getpid_r(struct _reent *reent) {
 
 void abort(void) {
     fflush(stdout);
-    ant__panic_at(ANT__CALLER, "abort()");
+    ant_panic("abort()");
 }
 
 void __assert_func(const char *file, int line, const char *function, const char *condition) {
     (void)function;
     fflush(stdout);
-    ant__panic_at(ANT__CALLER, "%s:%d: assertion failed: %s", file, line, condition);
+    ant_panic("%s:%d: assertion failed: %s", file, line, condition);
 }

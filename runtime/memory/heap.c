@@ -2,57 +2,75 @@
 #include "runtime/memory/heap.h"
 
 #include "runtime/core/chip.h"
-#include "runtime/core/fail.h"
 #include "runtime/memory/tlsf.h"
 
-static inline struct heap *heap_at(ant_level_t level, const void *place) {
+static inline struct heap *heap_at(ant_level_t level) {
     if (level == ANT_CLUSTER)
         return ant__self()->cluster->heap;
     if (level == ANT_HART)
         return ant__self()->heap;
     if (level != ANT_DRAM)
-        ant__panic_at(place, "there is no memory level %d", (int)level);
+        ant_panic("there is no memory level %d", (int)level);
     return ant__chip.dram;
+}
+
+/* Under the heap's lock: the neighbour above may be in another hart's hands. */
+static inline void *lend(const struct heap *heap, void *block, size_t size) {
+    if (block) {
+        hal_memory_forbid((struct block *)block - 1,
+                          ant__block_size(block) + 2 * sizeof(struct block));
+        hal_memory_allow(block, size);
+    } else {
+        ant__self()->full_heap = heap;
+        ant__self()->refused_size = size;
+    }
+    return block;
 }
 
 static inline void *allocate(struct heap *heap, size_t size) {
     ant_lock(&heap->lock);
-    void *block = ant__heap_take(heap, size);
+    void *block = lend(heap, ant__heap_take(heap, size), size);
+    ant_unlock(&heap->lock);
+    return block;
+}
+
+void *ant__alloc_sparingly(const struct cluster *cluster, size_t size) {
+    struct heap *heap = cluster->heap;
+    ant_lock(&heap->lock);
+    bool spare = size < heap->size / 2 && heap->used < heap->size / 2 - size;
+    void *block = spare ? lend(heap, ant__heap_take(heap, size), size) : NULL;
     ant_unlock(&heap->lock);
     return block;
 }
 
 void *ant_alloc(ant_level_t level, size_t size) {
-    return allocate(heap_at(level, ANT__CALLER), size);
+    return allocate(heap_at(level), size);
 }
 
 void *ant_alloc_in(unsigned cluster, size_t size) {
-    return allocate(ant__cluster_entry(cluster, ANT__CALLER)->cluster->heap, size);
+    return allocate(ant__cluster_entry(cluster)->cluster->heap, size);
 }
 
 void *ant_alloc_aligned(ant_level_t level, size_t size, size_t alignment) {
-    struct heap *heap = heap_at(level, ANT__CALLER);
+    struct heap *heap = heap_at(level);
     if (!alignment || alignment & (alignment - 1))
-        ant__panic_at(ANT__CALLER, "an alignment of %zu is not a power of two", alignment);
+        ant_panic("an alignment of %zu is not a power of two", alignment);
     ant_lock(&heap->lock);
-    void *block = ant__heap_take_aligned(heap, size, alignment);
+    void *block = lend(heap, ant__heap_take_aligned(heap, size, alignment), size);
     ant_unlock(&heap->lock);
     return block;
 }
 
-inline __attribute__((always_inline)) void ant__free(void *block, const void *place) {
+void ant_free(void *block) {
     if (!block)
         return;
     struct heap *heap = ant__heap_of(block);
     if (!heap)
-        ant__panic_at(place, "it frees %p, which is free already or came from no heap", block);
+        ant_panic("it frees %p, which is free already or came from no heap", block);
     ant_lock(&heap->lock);
+    hal_memory_forbid(block, ant__block_size(block));
     ant__heap_give(heap, block);
     ant_unlock(&heap->lock);
-}
-
-void ant_free(void *block) {
-    ant__free(block, ANT__CALLER);
 }
 
 static size_t larger(size_t a, size_t b) {
@@ -60,7 +78,7 @@ static size_t larger(size_t a, size_t b) {
 }
 
 ant_heap_info_t ant_heap_info(ant_level_t level) {
-    struct heap *heap = heap_at(level, ANT__CALLER);
+    struct heap *heap = heap_at(level);
     ant_lock(&heap->lock);
     ant_heap_info_t info = {
         .size = heap->size,

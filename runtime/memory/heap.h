@@ -4,8 +4,10 @@
 
 #include <stddef.h>
 
-/* ant_free(), with the place to blame. */
-void ant__free(void *block, const void *place);
+struct cluster;
+
+/* Scratch, but only from the first half of that cluster's heap. */
+void *ant__alloc_sparingly(const struct cluster *cluster, size_t size);
 
 /* The most scratch that any cluster has had in use since the last reset, its stacks included. */
 size_t ant__scratch_peak(void);

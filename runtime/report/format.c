@@ -97,7 +97,8 @@ static void print_plain(const struct ant__field *field, bool quoted) {
 
 /* Whether a group's members depend on the app. The others are the same in every report. */
 static bool varies(const struct ant__field *field) {
-    return strcmp(field->name, "params") == 0 || strcmp(field->name, "result") == 0;
+    return strcmp(field->name, "params") == 0 || strcmp(field->name, "result") == 0 ||
+           strcmp(field->name, "lock_waits") == 0;
 }
 
 static bool has_fixed_members(const struct ant__field *field) {

@@ -80,6 +80,7 @@ void ant__report_print(const struct ant__report *report) {
         text("timing", timings[hal_timing()]),
         text("chip", modelled ? ant__options.chip : NULL),
         text("chip_crc32", modelled ? ant__options.chip_crc32 : NULL),
+        integer("shuffle", ant__options.shuffle - 1, ant__options.shuffle),
         integer("harts", hal_machine.hart_count, true),
         integer("io_harts", ant__chip.io_harts, true),
         integer("clusters", ant__chip.clusters, true),
@@ -93,10 +94,12 @@ void ant__report_print(const struct ant__report *report) {
         group("time", times, COUNT(times), modelled),
         integer("dma_bytes", counters->dma_bytes, true),
         integer("scratch_peak", report->span.scratch_peak, true),
+        renamed("lock_waits", report->span.lock_waits),
         renamed("result", report->result),
         text("check", report->check),
         renamed("verified", report->verified),
     };
     struct ant__field whole = group(NULL, fields, COUNT(fields), true);
     print(&whole);
+    ant_free((void *)report->span.lock_waits.group);
 }

@@ -6,12 +6,15 @@
 
 #include "runtime/core/chip.h"
 #include "runtime/core/console.h"
-#include "runtime/core/fail.h"
+#include "runtime/debug/debug.h"
 #include "runtime/memory/heap.h"
 
 void ant__span_begin(struct ant__span *span, bool outermost) {
-    if (outermost)
+    span->outermost = outermost;
+    if (outermost) {
         ant__reset_scratch_peak();
+        ant__reset_lock_waits();
+    }
     hal_counters(&span->counters);
 }
 
@@ -28,6 +31,7 @@ void ant__span_end(struct ant__span *span) {
         then->main_cycles[i] = now.main_cycles[i] - then->main_cycles[i];
     }
     span->scratch_peak = ant__scratch_peak();
+    span->lock_waits = span->outermost ? ant__lock_waits() : (struct ant__field){0};
 }
 
 void ant__progress(const char *app, const char *phase) {
@@ -50,7 +54,7 @@ void ant_region_begin(const char *name) {
     size_t size = strlen(name) + 1;
     struct region *region = malloc(sizeof *region + size);
     if (!region)
-        ant__panic_at(ANT__CALLER, "DRAM has no room for the region %s", name);
+        ant_panic("DRAM has no room for the region %s", name);
     memcpy(region->name, name, size);
     region->outer = innermost;
     region->next = NULL;
@@ -63,7 +67,7 @@ void ant_region_begin(const char *name) {
 void ant_region_end(void) {
     struct region *region = innermost;
     if (!region)
-        ant__panic_at(ANT__CALLER, "it ends a region, but has begun none");
+        ant_panic("it ends a region, but has begun none");
     ant__span_end(&region->span);
     innermost = region->outer;
 

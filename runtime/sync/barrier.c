@@ -19,6 +19,7 @@ static inline void await(const struct barrier *barrier, hal_word_t round) {
 
 void ant_cluster_barrier(void) {
     struct cluster *cluster = ant__self()->cluster;
+    /* The release in arrive() keeps this load before our arrival. */
     hal_word_t round = hal_load(&cluster->barrier.round);
     if (arrive(&cluster->barrier, cluster->harts))
         release(cluster, round);
@@ -28,14 +29,14 @@ void ant_cluster_barrier(void) {
 
 /* The last hart of each cluster arrives at the root. The last of those wakes only the leaders, and
  * each leader lets its own cluster go: the clusters are released side by side. */
-static __attribute__((noinline)) void barrier_across_clusters(const void *place) {
+static __attribute__((noinline)) void barrier_across_clusters(void) {
     struct hart *self = ant__self();
     struct cluster *cluster = self->cluster;
     struct barrier *root = &ant__chip.root->barrier;
     hal_word_t round = hal_load(&cluster->barrier.round);
     hal_word_t chip_round = cluster->chip_barrier_round;
     if (cluster->index >= ant__chip.clusters)
-        ant__panic_at(place, "an I/O hart takes no part in ant_barrier()");
+        ant_panic("an I/O hart takes no part in ant_barrier()");
 
     if (arrive(&cluster->barrier, cluster->harts) && arrive(root, ant__chip.clusters)) {
         hal_store_release(&root->round, chip_round + 1);
@@ -54,5 +55,5 @@ void ant_barrier(void) {
     if (hal_self->cluster == 0 && ant__chip.clusters == 1)
         ant_cluster_barrier();
     else
-        barrier_across_clusters(ANT__CALLER);
+        barrier_across_clusters();
 }

@@ -2,6 +2,7 @@
  * for the wait only: the new holder moves the head of the queue into the lock, so that callers
  * need bring no node. The spinlock lines its waiters up on a fair lock, and only the first of them
  * watches the spinlock itself. */
+#include "runtime/debug/debug.h"
 #include "runtime/sync/wait.h"
 
 /* A lock's `tail` is 0 if it is free, HELD if nobody waits, or else the last waiter. */
@@ -13,7 +14,8 @@ struct waiter {
     unsigned hart;
 };
 
-/* A successor has swapped itself in, and its very next store is this link: too short to sleep. */
+/* A successor has swapped itself in, and its very next store is this link: too short to sleep.
+ * The acquire pairs with that store's release. */
 static hal_word_t await_link(const hal_word_t *link) {
     hal_word_t next;
     while (!(next = hal_load_acquire(link)))
@@ -45,35 +47,39 @@ static void pass_on(ant_fair_lock_t *lock) {
     hal_wake(hart, 1);
 }
 
-static void refuse_to_retake(const void *lock, const hal_word_t *owner, const void *place) {
-    if (hal_load(owner) == (hal_word_t)hal_self)
-        ant__panic_at(place, "deadlock: it takes the lock at %p, which it already holds", lock);
+uint64_t ant__lock_wait_begins(const void *lock, const hal_word_t *owner) {
+    if (hal_load(owner) == (hal_word_t)ant__running)
+        ant__fail_on_lock("deadlock: it takes", lock, (hal_word_t)ant__running);
+    ant__running->holder = owner;
+    return ant__self()->counts_waits ? hal_cycles() : 0;
 }
 
-static _Noreturn void refuse_to_release(const void *lock, hal_word_t owner, const void *place) {
-    if (!owner)
-        ant__panic_at(place, "it releases the lock at %p, which nobody holds", lock);
-    ant__panic_at(place, "it releases the lock at %p, which hart %u holds", lock,
-                  ((const struct hal_hart *)owner)->index);
+void ant__lock_wait_ends(const void *lock, uint64_t since) {
+    ant__running->holder = NULL;
+    if (ant__self()->counts_waits)
+        ant__count_wait(lock, hal_cycles() - since);
 }
 
 bool ant_fair_try_lock(ant_fair_lock_t *lock) {
     if (hal_compare_swap(&lock->tail, 0, HELD) != 0)
         return false;
-    hal_store(&lock->owner, (hal_word_t)hal_self);
+    hal_store(&lock->owner, (hal_word_t)ant__running);
     return true;
 }
 
 void ant_fair_lock(ant_fair_lock_t *lock) {
-    refuse_to_retake(lock, &lock->owner, ANT__CALLER);
+    if (ant_fair_try_lock(lock))
+        return;
+    uint64_t since = ant__lock_wait_begins(lock, &lock->owner);
     queue_for(lock, "the fair lock", lock);
-    hal_store(&lock->owner, (hal_word_t)hal_self);
+    ant__lock_wait_ends(lock, since);
+    hal_store(&lock->owner, (hal_word_t)ant__running);
 }
 
 void ant_fair_unlock(ant_fair_lock_t *lock) {
     hal_word_t owner = hal_load(&lock->owner);
-    if (owner != (hal_word_t)hal_self)
-        refuse_to_release(lock, owner, ANT__CALLER);
+    if (owner != (hal_word_t)ant__running)
+        ant__unlock_by_stranger(lock, owner);
     hal_store(&lock->owner, 0);
     pass_on(lock);
 }
@@ -83,17 +89,22 @@ static bool take_or_sign(ant_lock_t *lock) {
     return !hal_fetch_or(&lock->state, ANT__LOCKED | (hal_word_t)(ant_hart() + 1) << 1);
 }
 
-void ant__lock_wait(ant_lock_t *lock) {
-    refuse_to_retake(lock, &lock->owner, ANT__CALLER);
+static inline void contend_for(ant_lock_t *lock) {
     for (unsigned turns = hal_self->spins; turns; turns--)
         if (!hal_load(&lock->state) && !hal_fetch_or(&lock->state, ANT__LOCKED))
             return;
 
-    ant__self()->waited_for_lock = true;
+    ant__running->waited_for_lock = true;
     queue_for(&lock->queue, "the lock", lock);
     ANT__WAIT_UNTIL(take_or_sign(lock), "the lock", lock);
     hal_store(&lock->state, ANT__LOCKED); /* strikes our name before the next waiter signs */
     pass_on(&lock->queue);
+}
+
+void ant__lock_wait(ant_lock_t *lock) {
+    uint64_t since = ant__lock_wait_begins(lock, &lock->owner);
+    contend_for(lock);
+    ant__lock_wait_ends(lock, since);
 }
 
 void ant__lock_wake(hal_word_t state) {
@@ -101,5 +112,5 @@ void ant__lock_wake(hal_word_t state) {
 }
 
 void ant__unlock_by_stranger(const void *lock, hal_word_t owner) {
-    refuse_to_release(lock, owner, ANT__CALLER);
+    ant__fail_on_lock("it releases", lock, owner);
 }

@@ -1,48 +1,66 @@
 /* Waiting. There is one way: poll briefly, then sleep until woken, and look again.
  *
  * Whoever makes a condition true wakes the hart that waits for it, afterwards. A wake-up that
- * comes before the sleep is kept, so none is lost between the look and the sleep. */
+ * comes before the sleep is kept, so none is lost between the look and the sleep. On a hart with
+ * threads, the others run first: see runtime/threads/scheduler.c. */
 #ifndef RUNTIME_SYNC_WAIT_H
 #define RUNTIME_SYNC_WAIT_H
 
 #include "runtime/core/chip.h"
-#include "runtime/core/fail.h"
 
-/* What a hart waits for, as a deadlock's report will put it. */
-struct wait {
-    const char *what;
-    const void *object;
-    bool for_data; /* it counts as communication */
-    unsigned turns;
-};
+_Noreturn void ant__deadlock(void) __attribute__((cold));
+
+/* For a hart on which nothing can go on. */
+static inline void ant__sleep(bool for_data, uint64_t deadline) {
+    if (deadline)
+        hal_sleep_until(deadline);
+    else if (!hal_sleep(for_data))
+        ant__deadlock();
+}
 
 /* One turn of a wait. */
 static inline void ant__pause(struct wait *wait) {
+    bool for_data = wait->for_data;
+    uint64_t deadline = wait->deadline;
     struct hart *self = ant__self();
-    if (wait->turns < self->hal.spins) {
+    hal_word_t among_threads = hal_load(&self->scheduler.pause);
+    if (__builtin_expect(among_threads != 0, 0)) {
+        ((ant__pause_fn *)among_threads)(wait);
+    } else if (wait->turns < self->hal.spins) {
         wait->turns++;
-        return;
+    } else {
+        if (!HAL_BOARD_GUARDS_STACKS)
+            ant__check_stack(&self->own);
+        self->own.wait = wait;
+        ant__sleep(for_data, deadline);
     }
-    self->waits_for = wait->what;
-    self->waits_on = wait->object;
-    if (!hal_sleep(wait->for_data))
-        ant__deadlock();
 }
 
 /* The same, for a wait that takes locks between looking and pausing. Waiting for one of those may
  * have used up the wake-up that was meant for this wait, so then it looks again first. */
 static inline void ant__pause_between_errands(struct wait *wait) {
-    struct hart *self = ant__self();
-    if (self->waited_for_lock)
-        self->waited_for_lock = false;
-    else
+    if (ant__running->waited_for_lock) {
+        ant__running->waited_for_lock = false;
+        wait->turns = 0;
+    } else {
         ant__pause(wait);
+    }
 }
 
 /* The arguments after the condition initialise a struct wait. */
 #define ANT__WAIT_UNTIL(condition, ...)                                                            \
-    for (struct wait wait_ = {.what = __VA_ARGS__}; !(condition);)                                 \
-    ant__pause(&wait_)
+    do {                                                                                           \
+        if (condition)                                                                             \
+            break;                                                                                 \
+        struct wait wait_ = {.what = __VA_ARGS__};                                                 \
+        do                                                                                         \
+            ant__pause(&wait_);                                                                    \
+        while (!(condition));                                                                      \
+    } while (0)
+
+/* Around a wait for any kind of lock, whose holder is in *owner. */
+uint64_t ant__lock_wait_begins(const void *lock, const hal_word_t *owner);
+void ant__lock_wait_ends(const void *lock, uint64_t since);
 
 /* A cell hands one value to one hart, which the giver need not know. It holds 0, then perhaps an
  * odd number that names the waiter, and at last the value, which is even and not 0. */

@@ -30,6 +30,12 @@ void ant__deque_adopt(void) {
     set_alert(deque, true);
 }
 
+/* The deque is the hart's own. A thread is always alerted, and calls its spawns at their joins. */
+void ant__deque_forgo(void) {
+    ant__deque_top = UINTPTR_MAX / 2;
+    ant__join_from = UINTPTR_MAX;
+}
+
 /* Offers the older half of the private spawns. The caller holds the lock. */
 static void offer(struct hart *self) {
     struct deque *deque = &self->deque;
@@ -53,6 +59,8 @@ void ant__spawn_slowly(ant_spawn_fn *function, uintptr_t argument) {
     struct hart *self = ant__self();
     hal_word_t slot = ant__deque_top;
     ant__deque_top += sizeof(struct ant__spawned);
+    if (ant__in_thread())
+        return;
     if (slot < (hal_word_t)self->deque.end)
         ((struct ant__spawned *)slot)->call = (ant_spawn_t){function, argument};
     if (hal_load(&ant__spawn_below)) /* not alerted, just full */
@@ -91,7 +99,7 @@ bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__s
 
     struct hart *outer = self->deque.victim;
     self->deque.victim = victim;
-    ant__call_apart(self, (ant_task_t){run_stolen, slot});
+    ant__call_apart((ant_task_t){run_stolen, slot});
     self->deque.victim = outer;
     ant__cell_put(&slot->cell, ANT__CELL_SET);
     return true;
@@ -106,7 +114,9 @@ static uintptr_t await_thief(struct hart *self, struct ant__spawned *slot) {
     ant__deque_top += sizeof *slot; /* the slot is still in use */
     ant__cell_watch(&slot->cell);
     while (!ant__is_value(hal_load_acquire(&slot->cell)))
-        if (!ant__steal_from(self, (struct hart *)slot->thief, slot) && !ant__serve_teams(self))
+        if (ant__steal_from(self, (struct hart *)slot->thief, slot) || ant__serve_teams(self))
+            wait.turns = 0;
+        else
             ant__pause_between_errands(&wait);
     ant__deque_top -= sizeof *slot;
 
@@ -120,8 +130,10 @@ uintptr_t ant__join_slowly(ant_spawn_fn *function, uintptr_t argument) {
     struct hart *self = ant__self();
     struct deque *deque = &self->deque;
     struct ant__spawned *slot = (struct ant__spawned *)ant__deque_top;
+    if (ant__in_thread())
+        return function(argument);
     if (slot < deque->base)
-        ant__panic_at(ANT__CALLER, "it joins more than it has spawned");
+        ant_panic("it joins more than it has spawned");
 
     ant_lock(&deque->lock);
     bool stolen = slot < deque->bottom;

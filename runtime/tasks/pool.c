@@ -77,7 +77,7 @@ void ant__pool_post(struct pool *pool, const struct fork *fork) {
         return;
     struct job *job = ant_alloc(ANT_DRAM, sizeof *job);
     if (!job)
-        ant__panic_at(NULL, "DRAM has no room for another fork to wait in");
+        ant_panic("DRAM has no room for another fork to wait in");
     fill(job, pool, fork);
     job->state = LIVE | OPEN | HOLDER;
     count_offers(pool, 1);
@@ -110,7 +110,7 @@ void ant__job_hold(struct job *job) {
     hal_fetch_add(&job->state, HOLDER);
 }
 
-static void leave(struct hart *self, struct job *job) {
+static void leave(struct job *job) {
     /* A late comer may count itself in between the two. Then it is the one to end the job. */
     while (job && hal_fetch_add(&job->state, (hal_word_t)-HOLDER) == (LIVE | HOLDER) &&
            hal_compare_swap(&job->state, LIVE, 0) == LIVE) {
@@ -118,8 +118,8 @@ static void leave(struct hart *self, struct job *job) {
         retire(job);
         if (fork.continuation.function) {
             /* It goes on where the forker left off, so a chain of forks gets no deeper. */
-            self->worker.job = fork.parent;
-            self->worker.depth = fork.depth - 1;
+            ant__running->job = fork.parent;
+            ant__running->depth = fork.depth - 1;
             fork.continuation.function(fork.continuation.argument);
         }
         if (fork.done)
@@ -167,12 +167,12 @@ static bool run_tasks(struct job *job) {
 
 /* An ant_cluster_start() may wait for anything, so it must be run by the hart that chose it, and
  * not by a late comer. It may also run for long, so it gives up its slot first. */
-static void run_started(struct hart *self, struct job *job) {
+static void run_started(struct job *job) {
     struct fork fork = job->fork;
     job->fork.continuation.function = NULL;
     job->fork.done = NULL;
-    leave(self, job);
-    self->worker.job = NULL;
+    leave(job);
+    ant__running->job = NULL;
     fork.continuation.function(fork.continuation.argument);
     if (fork.done)
         ant__cell_put(&fork.done->cell, ANT__CELL_SET);
@@ -183,23 +183,22 @@ static inline bool suits(const struct job *job, unsigned depth, const ant_signal
 }
 
 /* Works in a job that the caller holds, if it is to `run`, and lets go of it. */
-static void visit(struct hart *self, struct job *job, bool run) {
-    struct job *outer = self->worker.job;
-    unsigned outer_depth = self->worker.depth;
+static void visit(struct job *job, bool run) {
+    struct job *outer = ant__running->job;
+    unsigned outer_depth = ant__running->depth;
     if (run) {
-        self->worker.job = job;
-        self->worker.depth = job->fork.depth;
+        ant__running->job = job;
+        ant__running->depth = job->fork.depth;
     }
     if (run && run_tasks(job) && !job->fork.depth)
-        run_started(self, job);
+        run_started(job);
     else
-        leave(self, job);
-    self->worker.job = outer;
-    self->worker.depth = outer_depth;
+        leave(job);
+    ant__running->job = outer;
+    ant__running->depth = outer_depth;
 }
 
-static bool serve_backlog(struct hart *self, struct pool *pool, unsigned depth,
-                          const ant_signal_t *done) {
+static bool serve_backlog(struct pool *pool, unsigned depth, const ant_signal_t *done) {
     ant_lock(&pool->lock);
     struct job *before = NULL;
     struct job *job = (struct job *)pool->backlog;
@@ -217,28 +216,28 @@ static bool serve_backlog(struct hart *self, struct pool *pool, unsigned depth,
     if (job->fork.count > 1 && post_to_slot(pool, &job->fork))
         ant_free(job);
     else
-        visit(self, job, true);
+        visit(job, true);
     return true;
 }
 
-static __attribute__((noinline)) bool serve(struct hart *self, struct pool *pool, unsigned depth,
+static __attribute__((noinline)) bool serve(struct pool *pool, unsigned depth,
                                             const ant_signal_t *done) {
     struct job *job = pool->slots;
     for (hal_word_t open = hal_load_acquire(&pool->open); open; open >>= 1, job++) {
         if (open & 1 && suits(job, depth, done)) {
             /* Acquire: if it is open, the fork in it is complete, and stays while we hold it. */
             bool is_open = hal_fetch_add(&job->state, HOLDER) & OPEN;
-            visit(self, job, is_open && suits(job, depth, done));
+            visit(job, is_open && suits(job, depth, done));
             return true;
         }
     }
-    return hal_load(&pool->backlog) && serve_backlog(self, pool, depth, done);
+    return hal_load(&pool->backlog) && serve_backlog(pool, depth, done);
 }
 
 bool ant__serve_pools(struct hart *self, unsigned depth, const ant_signal_t *done) {
     struct pool *near = &self->cluster->pool;
-    if ((hal_load(&near->open) | hal_load(&near->backlog)) && serve(self, near, depth, done))
+    if ((hal_load(&near->open) | hal_load(&near->backlog)) && serve(near, depth, done))
         return true;
     return hal_load(&chip_jobs.count) && self->hal.index < ant__chip.harts &&
-           serve(self, ant__chip.pool, depth, done);
+           serve(ant__chip.pool, depth, done);
 }

@@ -50,8 +50,6 @@ struct team {
 };
 
 struct worker {
-    struct job *job; /* whose task it is running, if any */
-    unsigned depth;
     hal_word_t team_round; /* the last of its cluster's that it has taken up */
     hal_word_t resting;    /* it has nothing at all to do */
     hal_word_t hungry;     /* its bit in the market is set */

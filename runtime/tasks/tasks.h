@@ -7,17 +7,17 @@
 /* worker.c */
 _Noreturn void ant__work_for_ever(void);
 /* ant_signal_wait(), with what a deadlock's report would call it. */
-void ant__work_until(ant_signal_t *signal, const char *what);
+void ant__work_until(ant_signal_t *signal, const char *what, const void *object);
 
 /* Runs a function as no task's own, so that no fork waits for the asynchronous ones it makes. */
-static inline void ant__call_apart(struct hart *self, ant_task_t call) {
-    struct job *job = self->worker.job;
-    self->worker.job = NULL;
+static inline void ant__call_apart(ant_task_t call) {
+    struct job *job = ant__running->job;
+    ant__running->job = NULL;
     call.function(call.argument);
-    self->worker.job = job;
+    ant__running->job = job;
 }
 
-/* team.c. Runs the caller's part in a team, if one is waiting for it. */
+/* team.c. Runs the caller's part in a team, if one is waiting for it. A thread has none. */
 bool ant__serve_teams(struct hart *self);
 
 /* pool.c */
@@ -31,6 +31,7 @@ bool ant__serve_pools(struct hart *self, unsigned depth, const ant_signal_t *don
 /* deque.c */
 void ant__deque_init(struct deque *deque, void *slots, size_t size);
 void ant__deque_adopt(void);
+void ant__deque_forgo(void);
 /* Runs one of the victim's spawns, unless the victim has finished `awaited`, which may be NULL. */
 bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__spawned *awaited);
 

@@ -10,6 +10,7 @@ void ant__work_for_ever(void) {
             wait.turns = 0;
         } else if (!hal_load(&self->worker.hungry) && self->hal.index < ant__chip.harts) {
             ant__market_steal(self);
+            wait.turns = 0;
         } else {
             hal_store(&self->worker.resting, true);
             ant__pause_between_errands(&wait);
@@ -20,24 +21,26 @@ void ant__work_for_ever(void) {
 
 /* It takes only tasks that are nested deeper than the caller. That bounds the stack, and the
  * caller is never buried under a task that waits for it. */
-void ant__work_until(ant_signal_t *signal, const char *what) {
+void ant__work_until(ant_signal_t *signal, const char *what, const void *object) {
     struct hart *self = ant__self();
-    struct wait wait = {.what = what, .object = signal};
+    struct wait wait = {.what = what, .object = object};
     bool watching = false;
     while (!ant_signal_is_set(signal)) {
-        if (ant__serve_pools(self, self->worker.depth + 1, signal) || ant__serve_teams(self))
+        if (ant__serve_pools(self, ant__running->depth + 1, signal) || ant__serve_teams(self)) {
+            wait.turns = 0;
             continue;
+        }
         if (watching)
             ant__pause_between_errands(&wait);
         else if (ant__cell_watch(&signal->cell) & 1)
-            ant__panic_at(NULL, "two harts wait for the signal at %p", (void *)signal);
+            ant_panic("two harts wait for the signal at %p", (void *)signal);
         watching = true;
     }
     hal_store(&signal->cell, 0);
 }
 
 void ant_signal_wait(ant_signal_t *signal) {
-    ant__work_until(signal, "the signal");
+    ant__work_until(signal, "the signal", signal);
 }
 
 void ant_signal_set(ant_signal_t *signal) {

@@ -44,7 +44,8 @@ typedef struct {
     /* Optional. Sets parameters from the shapes of a user's input; its data is not yet there. */
     void (*read)(void);
     /* Optional. Refuses parameters that do not go together, and returns the bytes of DRAM that
-     * the app will allocate. Without it the app gets 1 GiB. */
+     * the app will allocate. Without it the app gets 1 GiB. The host asks this of a chip of one
+     * hart, so plan for ANT_MAX_HARTS. */
     uint64_t (*plan)(void);
     void (*setup)(void);
     void (*run)(void);

@@ -9,14 +9,16 @@ static int64_t repeats, tasks_a_hart, fib_n;
 static const ant_parameter_t parameters[] = {
     {"repeats", "of each lock, allocation, barrier, fork and message", "8 64", .integer = &repeats,
      .least = 1, .most = 1e6},
-    {"tasks", "for each hart, in the large forks", "64 4096", .integer = &tasks_a_hart, .least = 1,
-     .most = 1e6},
+    {"tasks", "for each hart, in the large forks; and yields of each thread", "64 4096",
+     .integer = &tasks_a_hart, .least = 1, .most = 1e6},
     {"fib", "whose recursion is spawned", "12 28", .integer = &fib_n, .least = 3, .most = 40},
     {0},
 };
 
 static struct {
     double lock, alloc_free, rtm_task, artm_task, spawn, barrier, fork_join, mailbox_round_trip;
+    double thread_yield;
+    size_t turns_taken;
     uintptr_t fib, echoed;
     bool allocated;
 } measured;
@@ -155,6 +157,27 @@ static void time_mailbox(size_t count) {
     ant_mailbox_destroy(rally.there);
 }
 
+static void *take_turns(void *count) {
+    size_t turns = 0;
+    for (; turns < (size_t)count; turns++)
+        ant_thread_yield();
+    measured.turns_taken += turns;
+    return NULL;
+}
+
+/* Two threads of one hart, so that every yield is a switch. */
+static void time_yield(size_t count) {
+    ant_thread_t *threads[2];
+    measured.turns_taken = 0;
+    for (int i = 0; i < 2; i++)
+        if (!(threads[i] = ant_thread_create(ANT_THIS_HART, take_turns, (void *)count, 0)))
+            ant_app_refuse("there is no room for a thread");
+    uint64_t start = ant_cycles();
+    ant_thread_join(threads[0]);
+    ant_thread_join(threads[1]);
+    measured.thread_yield = since(start, 2 * count);
+}
+
 static void time_all(void *unused) {
     size_t count = (size_t)repeats;
     (void)unused;
@@ -166,6 +189,7 @@ static void time_all(void *unused) {
     time_fork_join(count);
     if (ant_harts() > 1)
         time_mailbox(count);
+    time_yield((size_t)tasks_a_hart);
 }
 
 /* On a compute hart, even if `main` is not. */
@@ -197,7 +221,9 @@ static bool check(void) {
     report("fork_join", measured.fork_join);
     if (ant_harts() > 1) /* one hart has nobody to answer it */
         report("mailbox_round_trip", measured.mailbox_round_trip);
-    return measured.allocated && measured.fib == fib_by_loop(fib_n) &&
+    report("thread_yield", measured.thread_yield);
+    return measured.allocated && measured.turns_taken == 2 * (size_t)tasks_a_hart &&
+           measured.fib == fib_by_loop(fib_n) &&
            (ant_harts() == 1 || measured.echoed == (uintptr_t)repeats + 1);
 }
 

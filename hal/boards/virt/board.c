@@ -1,8 +1,8 @@
-#include "hal/drivers/clint.h"
+/* virt's devices. */
 #include "hal/drivers/ns16550.h"
 #include "hal/hal.h"
 
-enum { FINISHER = 0x100000, CLINT = 0x2000000, UART = 0x10000000 };
+enum { FINISHER = 0x100000, UART = 0x10000000 };
 enum { FINISHER_PASS = 0x5555, FINISHER_FAIL = 0x3333 };
 
 void hal_board_init(void) {
@@ -22,13 +22,4 @@ void hal_board_exit(int status) {
 
 uint64_t hal_board_clock_hz(void) {
     return hal_machine.timebase_hz * HAL_VIRT_CYCLES_A_TICK;
-}
-
-void hal_board_interrupt(uintptr_t id) {
-    hal_clint_interrupt(CLINT, id);
-}
-
-void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
-    uint64_t tick = deadline == HAL_NEVER ? HAL_NEVER : deadline / HAL_VIRT_CYCLES_A_TICK + 1;
-    hal_clint_idle(CLINT, self, tick);
 }

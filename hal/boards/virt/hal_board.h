@@ -1,17 +1,21 @@
-/* QEMU's virt machine, in machine mode. */
+/* QEMU's virt machine: in machine mode, or under SBI firmware. virt32 and virt-sbi use this too. */
 #ifndef HAL_BOARD_H
 #define HAL_BOARD_H
 
 #include "hal/riscv/atomic.h"
-#include "hal/riscv/csr.h"
-#include "hal/riscv/tls.h"
+#include "hal/riscv/cpu.h"
 
-#define HAL_BOARD_NAME "virt"
 #define HAL_MAX_HARTS 512
 #define HAL_ARGUMENTS_MAX 16384
 #define HAL_BOARD_HAS_DEVICE 1
 /* Few: there are more harts than host CPUs, so the one that we wait for is rarely running. */
 #define HAL_BOARD_SPINS 100
+
+#ifdef HAL_SUPERVISOR
+#define HAL_BOARD_GUARDS_STACKS 0 /* the PMP is the firmware's */
+#else
+#define HAL_BOARD_GUARDS_STACKS 1
+#endif
 
 /* Without the chip model there are no cycles to count, so a "cycle" is a host nanosecond. QEMU's
  * timer ticks at 10 MHz. */
@@ -19,7 +23,11 @@
 #define HAL_BOARD_CYCLES_ARE "nanoseconds of the host's clock"
 
 static inline uint64_t hal_board_cycles(void) {
-    return hal_csr_read(time) * HAL_VIRT_CYCLES_A_TICK;
+    return hal_csr_read_counter(time) * HAL_VIRT_CYCLES_A_TICK;
+}
+
+static inline uint64_t hal_virt_tick(uint64_t cycle) {
+    return cycle == HAL_NEVER ? HAL_NEVER : cycle / HAL_VIRT_CYCLES_A_TICK + 1;
 }
 
 #endif

@@ -16,7 +16,7 @@ from antler.job import Job
 from antler.paths import CHIPS, ROOT
 
 # These say how to carry out a run, and leave its report as it is.
-MEANS = {"TIMEOUT", "QEMU", "CROSS_COMPILE"}
+MEANS = {"TIMEOUT", "QEMU", "CROSS_COMPILE", "SBI"}
 
 Given = dict[str, str]  # options as typed, one value each
 Settings = dict[str, Any]  # options in capitals, and the app's parameters

@@ -25,6 +25,9 @@ unsigned ant_clusters(void);
 unsigned ant_cluster_harts(unsigned cluster);
 unsigned ant_cluster_first_hart(unsigned cluster);
 
+/* The hart that runs `main`. */
+unsigned ant_main_hart(void);
+
 /* The caller's place in its cluster, from 0. */
 unsigned ant_hart_in_cluster(void);
 

@@ -1,11 +1,15 @@
 /* Locks. A zeroed lock is free, and a waiter spins briefly and then sleeps.
  *
- * A lock belongs to the hart that took it, and is not recursive. Taking one twice, or releasing
- * another hart's, stops the run. A lock is cheapest in the scratch of the cluster that uses it. */
+ * A lock belongs to the hart or thread that took it, and is not recursive. Taking one twice, or
+ * releasing another's, stops the run. A lock is cheapest in the scratch of the cluster that uses
+ * it. */
 #ifndef ANTLER_LOCK_H
 #define ANTLER_LOCK_H
 
 #include "hal/hal.h"
+
+/* The caller: a thread, or its hart's own context. */
+extern __thread struct ant__context *ant__running __attribute__((tls_model("local-exec")));
 
 /* Harts get a fair lock in the order in which they asked for it. */
 typedef struct {
@@ -31,19 +35,19 @@ void ant__lock_wake(hal_word_t state);
 static inline bool ant_try_lock(ant_lock_t *lock) {
     if (hal_fetch_or(&lock->state, ANT__LOCKED))
         return false;
-    hal_store(&lock->owner, (hal_word_t)hal_self);
+    hal_store(&lock->owner, (hal_word_t)ant__running);
     return true;
 }
 
 static inline void ant_lock(ant_lock_t *lock) {
     if (__builtin_expect(hal_fetch_or(&lock->state, ANT__LOCKED) != 0, 0))
         ant__lock_wait(lock);
-    hal_store(&lock->owner, (hal_word_t)hal_self);
+    hal_store(&lock->owner, (hal_word_t)ant__running);
 }
 
 static inline void ant_unlock(ant_lock_t *lock) {
     hal_word_t owner = hal_load(&lock->owner);
-    if (owner != (hal_word_t)hal_self)
+    if (owner != (hal_word_t)ant__running)
         ant__unlock_by_stranger(lock, owner);
     hal_store(&lock->owner, 0);
     hal_word_t state = hal_swap(&lock->state, 0);

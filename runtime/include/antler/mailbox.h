@@ -24,7 +24,8 @@ bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size);
 
 /* Waits for a message, and returns its size. One that is longer than `room` stops the run. */
 size_t ant_mailbox_receive(ant_mailbox_t *box, void *message, size_t room);
-/* Returns false if there is no message, or another hart is receiving. `size` may be NULL. */
+/* Returns false if the next message is not yet whole, or another is receiving. `size` may be
+ * NULL. */
 bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, size_t *size);
 
 #endif

@@ -6,7 +6,10 @@
  *
  * Join every spawn, the latest first, on the hart that made it. A spawn allocates nothing, and its
  * join is a plain call unless an idle hart has stolen it. Spawns beyond the hart's deque (256 of
- * them, fewer if scratch is small) are not stolen, and run at their join. */
+ * them, fewer if scratch is small) are not stolen, and run at their join; nor are a thread's.
+ *
+ * A hart that waits at a join runs no forks. So a spawn may fork to ANT_THIS_CLUSTER or
+ * ANT_ALL_CLUSTERS, but not to a cluster by number; and it waits for its own asynchronous forks. */
 #ifndef ANTLER_SPAWN_H
 #define ANTLER_SPAWN_H
 

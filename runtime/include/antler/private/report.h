@@ -33,6 +33,8 @@ struct ant__field {
 struct ant__span {
     struct hal_device_counters counters; /* the difference, once it has ended */
     size_t scratch_peak;
+    bool outermost;
+    struct ant__field lock_waits; /* printing the report frees its members */
 };
 
 /* The peak of scratch is measured from the last beginning that was `outermost`. */

@@ -1,0 +1,44 @@
+/* Making contexts, and printing where one is. */
+#include "hal/hal.h"
+
+enum { STACK_ALIGNMENT = 16, MOST_WORDS = 400 };
+
+_Static_assert(offsetof(struct hal_context, s) == 4 * sizeof(uintptr_t), "see switch.S");
+
+extern char boot_image_start[], boot_code_end[];
+void hal_context_enter(void);
+
+void hal_context_adopt(struct hal_context *context) {
+    context->tp = (uintptr_t)__builtin_thread_pointer();
+}
+
+bool hal_context_make(struct hal_context *context, void *stack, size_t size, void *tls,
+                      void (*entry)(void *), void *argument) {
+    *context = (struct hal_context){
+        .ra = (uintptr_t)hal_context_enter,
+        .sp = ((uintptr_t)stack + size) & -(uintptr_t)STACK_ALIGNMENT,
+        .tp = (uintptr_t)tls,
+        .s = {0, (uintptr_t)entry, (uintptr_t)argument},
+    };
+    return true;
+}
+
+void hal_trace_of(const struct hal_context *context, struct hal_trace *trace) {
+    *trace = (struct hal_trace){context->ra - 1, context->ra, context->sp, context->s[0]};
+}
+
+/* Of the stack, only words that may be a return address or a frame pointer, by their offsets. */
+void hal_trace_print(const struct hal_trace *trace, uintptr_t stack_bottom, uintptr_t stack_top) {
+    ant__console_print("    stack %zx %zx %zx %zx", (size_t)trace->pc, (size_t)trace->ra,
+                       (size_t)trace->sp, (size_t)trace->fp);
+    uintptr_t at = trace->sp > stack_bottom ? trace->sp & -sizeof at : stack_bottom;
+    for (unsigned printed = 0; at < stack_top && printed < MOST_WORDS; at += sizeof at) {
+        uintptr_t word = *(const uintptr_t *)at;
+        if ((word >= (uintptr_t)boot_image_start && word < (uintptr_t)boot_code_end) ||
+            (word > at && word <= stack_top)) {
+            ant__console_print(" %zx=%zx", (size_t)(at - trace->sp), (size_t)word);
+            printed++;
+        }
+    }
+    ant__console_print("\n");
+}

@@ -1,0 +1,185 @@
+"""gdb's `ant` commands, which read the runtime's state. They run in gdb's own Python."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gdb
+
+Value = Any  # gdb.Value
+
+
+class Ant(gdb.Command):  # type: ignore[misc]
+    """Antler's harts, heaps, mailboxes and threads."""
+
+    def __init__(self) -> None:
+        super().__init__("ant", gdb.COMMAND_STATUS, prefix=True)
+
+
+Ant()
+
+
+def command(function: Callable[[str], None]) -> None:
+    """Makes `ant NAME` of a function."""
+    members = {"__doc__": function.__doc__, "invoke": lambda _, words, __: function(words)}
+    type("Command", (gdb.Command,), members)(f"ant {function.__name__}", gdb.COMMAND_STATUS)
+
+
+def _as(kind: str, address: Value) -> Value:
+    return gdb.Value(int(address)).cast(gdb.lookup_type(kind).pointer())
+
+
+def _chain(first: Value, link: str) -> Iterator[Value]:
+    while first:
+        yield first
+        first = first[link]
+
+
+def _clusters() -> Iterator[tuple[Value, list[Value]]]:
+    chip, machine = gdb.parse_and_eval("ant__chip"), gdb.parse_and_eval("hal_machine")
+    if not chip["dram"]:
+        raise gdb.GdbError("The chip has not booted yet.")
+    for index in range(int(chip["clusters"]) + bool(chip["io_harts"])):
+        entry = chip["entries"][index]
+        harts = range(int(entry["first_hart"]), int(entry["first_hart"] + entry["harts"]))
+        yield entry["cluster"], [_as("struct hart", machine["harts"][i]) for i in harts]
+
+
+def _object(what: str, address: Value) -> str:
+    for name in _chain(_as("struct name", gdb.parse_and_eval("'names.c'::newest")), "next"):
+        if address and int(name["object"]) == int(address):
+            return f'{what} "{name["text"].string()}"'
+    return f"{what} at {int(address):#x}" if address else what
+
+
+def _function_at(address: Value) -> Any:
+    """Not one that was inlined at its start."""
+    block = gdb.block_for_pc(int(address))
+    while not block.superblock.is_static:
+        block = block.superblock
+    return block.function
+
+
+def _who(context: Value) -> str:
+    hart = context["hart"]
+    own = context == hart["own"].address
+    return ("" if own else _object("the thread", context) + " on ") + f"hart {hart['hal']['index']}"
+
+
+def _waits(context: Value) -> str:
+    text = "waits for " + _object(context["wait"]["what"].string(), context["wait"]["object"])
+    if context["holder"] and (owner := context["holder"].dereference()):
+        text += f", which {_who(_as('struct ant__context', owner))} holds"
+    return text
+
+
+def _places() -> dict[int, str | None]:
+    """By hart's id: where it runs, or None if it waits. On the host board, a hart has a pthread for
+    each of its threads, and those that wait for the baton are left out."""
+    selected, level = gdb.selected_thread(), gdb.selected_frame().level()
+    found = {}
+    for thread in gdb.selected_inferior().threads():
+        thread.switch()
+        frames = [gdb.newest_frame()]
+        while len(frames) < 12 and (older := frames[-1].older()):
+            frames.append(older)
+        names = {frame.name() for frame in frames}
+        line = frames[0].find_sal()
+        source = f" ({line.symtab.filename}:{line.line})" if line.symtab else ""
+        place = None if {"ant__pause", "ant__sleep"} & names else f"{frames[0].name()}{source}"
+        if "riscv" in frames[0].architecture().name():
+            found[thread.ptid[1] - 1] = place
+        elif (hart := gdb.parse_and_eval("hal_self")) and "await_baton" not in names:
+            found[int(hart["id"])] = place
+    selected.switch()
+    gdb.execute(f"select-frame {level}")
+    return found
+
+
+def _doing(hart: Value, place: str | None) -> str:
+    if place and hart["scheduler"]["last"]:
+        return f"runs {place}"
+    return _waits(hart["own"].address) if hart["own"]["wait"] else "waits"
+
+
+@command
+def harts(_: str) -> None:
+    """List the harts by cluster, with what each runs or waits for. Hart N is gdb's thread N+1."""
+    places = _places()
+    for cluster, members in _clusters():
+        print(f"cluster {cluster['index']}")
+        for hart in members:
+            doing = _doing(hart, places.get(int(hart["hal"]["id"])))
+            print(f"  hart {hart['hal']['index']} {doing}")
+
+
+def _heap(label: str, heap: Value) -> None:
+    peak = max(int(heap["recent_peak"]), int(heap["earlier_peak"]))
+    print(f"{label:<14}{int(heap['used']):>12}{peak:>12}{int(heap['size']):>12}")
+
+
+@command
+def heaps(_: str) -> None:
+    """List the heaps, and the bytes in use in each. A hart's is left out until it has been used."""
+    print(f"{'heap':<14}{'used':>12}{'peak':>12}{'size':>12}")
+    for cluster, members in _clusters():
+        _heap(f"cluster {cluster['index']}", cluster["heap"])
+        for hart in members:
+            if hart["heap"]["recent_peak"]:
+                _heap(f"  hart {hart['hal']['index']}", hart["heap"])
+    _heap("DRAM", gdb.parse_and_eval("ant__chip.dram"))
+
+
+@command
+def mailboxes(_: str) -> None:
+    """List the mailboxes, with the messages in each."""
+    for cluster, _members in _clusters():
+        for box in _chain(cluster["mailboxes"], "sibling"):
+            slots = int(box["mask"]) + 1
+            credits = int(box["credits"].cast(gdb.lookup_type("long")))
+            blocked = f", {-credits} senders blocked" if credits < 0 else ""
+            name = _object("the mailbox", box)
+            print(
+                f"cluster {cluster['index']}: {name}: {slots - max(credits, 0)} of {slots}{blocked}"
+            )
+
+
+def _ring(last: Value) -> list[int]:
+    """The running context, and then those that are ready."""
+    ring: list[int] = []
+    for context in _chain(last["next"] if last else last, "next"):
+        if int(context) in ring:
+            break
+        ring.append(int(context))
+    return ring
+
+
+@command
+def threads(_: str) -> None:
+    """List the threads, with what each waits for."""
+    for _cluster, members in _clusters():
+        for hart in members:
+            ring = _ring(hart["scheduler"]["last"])
+            for thread in _chain(hart["scheduler"]["threads"], "sibling"):
+                context = thread["context"].address
+                state = "runs" if ring[:1] == [int(thread)] else "is ready"
+                function = _function_at(thread["function"])
+                doing = state if int(thread) in ring else _waits(context)
+                print(f"{_who(context)}, {function}(), {doing}")
+    first = _as("struct ant__context", gdb.parse_and_eval("ant__chip.root->threads.first"))
+    for context in _chain(first, "next"):
+        print(f"{_object('the thread', context)} is in the global queue")
+
+
+@command
+def start(where: str) -> None:
+    """Run from reset to `main`, or to the `app`'s kernel. A failure will stop in gdb too."""
+    gdb.Breakpoint("ant__failed", internal=True)
+    first = gdb.Breakpoint("main" if where == "main" else "ant__span_begin", internal=True)
+    first.silent = where != "main"
+    gdb.execute("continue" if gdb.selected_inferior().pid else "run")
+    arrived = first.hit_count
+    first.delete()
+    if arrived and where != "main":
+        kernel = _function_at(gdb.parse_and_eval("harness.app->run"))
+        gdb.Breakpoint(source=kernel.symtab.filename, function=kernel.name, temporary=True)
+        gdb.execute("continue")
