@@ -1,6 +1,7 @@
 """Runs Antler as its users do."""
 
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -12,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ANTLER = ROOT / "qemu" / "bin" / "antler"
 SHARED = ROOT.parent / "shared"
 TIMINGS = ("chip", "ideal", "native")
-TIME_LIMIT = 300
+TIME_LIMIT = int(os.environ.get("ANTLER_TEST_SECONDS", "300"))
 
 
 def command(name="run", **options):

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from antler import build
-from antler.options import Options
+from antler import build, options
 from support import ROOT
 
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
-ON_THE_HOST = ["qemu", "tests/host"]
+ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/glibc"]
 ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs", "docs"]
 BIN = Path(sys.executable).parent
 
@@ -28,19 +27,24 @@ def is_content(*command, cwd=ROOT):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def tidy(sources, board, *flags):
+    flags += (*build.firmware(options.parse({"BOARD": board})).flags("compile"), "-std=gnu11")
+    is_content("clang-tidy", "--quiet", *sources, "--", *flags, '-DHAL_BOARD_NAME=""')
+
+
 def test_clang_format():
     is_content("clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h"))
 
 
 @pytest.mark.parametrize("folder", ON_THE_HOST)
 def test_clang_tidy_on_the_host(folder):
-    is_content("clang-tidy", "--quiet", *files([folder], "*.c"), "--", "-std=gnu11", f"-I{ROOT}")
+    tidy(files([folder], "*.c"), "host")
 
 
 @pytest.mark.parametrize("folder", ON_THE_TARGET)
 def test_clang_tidy_on_the_target(folder):
-    flags = ["--target=riscv64-unknown-elf", *build.firmware(Options()).flags("compile")]
-    is_content("clang-tidy", "--quiet", *files([folder], "*.c"), "--", "-std=gnu11", *flags)
+    sources = set(files([folder], "*.c")) - set(files(ON_THE_HOST, "*.c"))
+    tidy(sorted(sources), "virt", "--target=riscv64-unknown-elf")
 
 
 def test_ruff():
@@ -49,7 +53,13 @@ def test_ruff():
 
 
 def test_mypy():
-    is_content(BIN / "mypy", "--cache-dir", ROOT / ".cache" / "mypy", "antler", cwd=ROOT / "qemu")
+    is_content(
+        BIN / "mypy",
+        "--cache-dir",
+        ROOT / ".cache" / "mypy",
+        "antler",
+        cwd=ROOT / "qemu",
+    )
 
 
 def test_shellcheck():

@@ -4,8 +4,9 @@ import io
 import json
 import statistics
 
-from antler import emulator, job
+from antler import job
 from antler.options import Options
+from antler.runners.qemu import model_log
 
 REPEATS = 7
 TIME_LIMIT = 600
@@ -18,7 +19,7 @@ def seconds(harts, timing):
         assert built.run(output) == 0
         if timing == "native":  # where a cycle is a nanosecond
             return json.loads(output.getvalue())["cycles"] / 1e9
-        begin, end = emulator.model_log(built.work, "mark")
+        begin, end = model_log(built.work, "mark")
     return (end - begin) / 1e9
 
 

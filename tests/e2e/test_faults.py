@@ -1,43 +1,110 @@
-"""A failure says where it happened, and why."""
+"""A failure says who failed, why, and where."""
+
+import contextlib
+import signal
+import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
-from support import ROOT, run
+from support import ROOT, TIME_LIMIT, command, run
 
 SOURCE = ROOT / "tests/programs/faults.c"
+FAULTS = {
+    "store": "to a bad address (0x8)",
+    "illegal": "illegal instruction",
+    "assert": "assertion failed: !*fault",
+    "stranger": 'releases the lock "held", which hart 0 holds',
+    "free": "which is free already",
+    "scratch": "request for 3000000 bytes found the scratch heap",
+    "recurse": "stack overflow: it has 16384 bytes; raise STACK",
+}
+MACHINES = {
+    "chip": {},
+    "native": {"timing": "native"},
+    "virt32": {"board": "virt32"},
+    "host": {"board": "host"},
+}
 
 
-def place_of(label):
+def at(label):
     lines = SOURCE.read_text().splitlines()
-    return next(f"faults.c:{n}" for n, line in enumerate(lines, 1) if f"/* {label} */" in line)
+    return next(f"faults.c:{n})" for n, line in enumerate(lines, 1) if f"/* {label} */" in line)
+
+
+def fails(fault, *in_order, status=70, **options):
+    done = run(src=SOURCE, harts=20, args=fault, **options)
+    assert done.returncode == status, done.stderr
+    rest = done.stderr
+    for words in in_order:
+        assert words in rest, done.stderr
+        rest = rest.partition(words)[2]
+    return done.stderr
 
 
 @pytest.mark.parametrize(
-    ("fault", "words"),
-    [
-        ("store", "store to a bad address (0x8)"),
-        ("illegal", "illegal instruction"),
-        ("assert", "assertion failed: !*fault"),
-        ("stranger", "which hart 0 holds"),
-        ("free", "which is free already"),
-    ],
+    ("fault", "board"),
+    [(fault, "virt") for fault in FAULTS]
+    + [("store", "virt-sbi"), ("recurse", "virt32"), ("free", "virt32")]
+    + [(fault, "host") for fault in ("store", "assert", "recurse")],
 )
-def test_fault(fault, words):
-    done = run(src=SOURCE, harts=20, args=fault)
-    assert done.returncode == 70
-    for expected in ("hart 19 (cluster 1)", words, place_of(fault)):
-        assert expected in done.stderr
+def test_fault(fault, board):
+    callers = [] if fault == "recurse" else [at("caller")]
+    assert FAULTS[fault] in fails(fault, "hart 19 (cluster 1)", at(fault), *callers, board=board)
 
 
-@pytest.mark.parametrize("timing", ["chip", "native"])
-def test_deadlock(timing):
-    done = run(src=SOURCE, harts=20, args="deadlock", timing=timing)
-    assert done.returncode == 70
-    assert "harts 0 to 18 wait for a barrier" in done.stderr
-    assert "hart 19 waits for the lock" in done.stderr
+def test_a_thread_has_a_canary():
+    fails("canary", 'thread "helper" on hart 19 (cluster 1): stack overflow', at("canary"))
 
 
-def test_timeout():
-    done = run(src=SOURCE, harts=2, args="loop", timeout=2)
-    assert done.returncode == 124
-    assert "TIMEOUT=2" in done.stderr
+@pytest.mark.parametrize("machine", MACHINES)
+def test_deadlock(machine):
+    lock = 'hart 19 waits for the lock "held", which hart 0 holds'
+    barrier = "harts 1 to 18 wait for a barrier"
+    fails("deadlock", barrier, at("barrier"), lock, at("deadlock"), **MACHINES[machine])
+
+
+@pytest.mark.parametrize("machine", ["chip", "host"])
+def test_deadlock_of_threads(machine):
+    join = 'hart 19 waits for the thread "helper"'
+    mutex = 'the thread "helper" on hart 19 waits for the mutex "queue", which hart 19 holds'
+    fails("threads", join, at("join"), mutex, at("mutex"), **MACHINES[machine])
+
+
+@pytest.mark.parametrize("machine", ["chip", "native", "host"])
+def test_timeout(machine):
+    places = ["TIMEOUT=3", at("barrier"), "hart 19 is in commit", at("caller")]
+    fails("loop", *places, status=124, timeout=3, **MACHINES[machine])
+
+
+def processes():
+    """Those that are alive, as (id, name, parent)."""
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            name, _, rest = stat.read_text().partition("(")[2].rpartition(")")
+            if rest.split()[0] != "Z":
+                yield stat.parent.name, name, int(rest.split()[1])
+
+
+def emulators_of(antler):
+    return [pid for pid, name, parent in processes() if parent == antler and "qemu" in name]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + TIME_LIMIT
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return value
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_emulator_is_left_behind(how):
+    words = command(src=SOURCE, harts=2, args="loop", timing="native", timeout=TIME_LIMIT)
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(words, preexec_fn=restore) as antler:
+        (qemu,) = eventually(lambda: emulators_of(antler.pid))
+        antler.send_signal(how)
+    assert antler.returncode in (128 + how, -how)
+    eventually(lambda: qemu not in [pid for pid, _, _ in processes()])

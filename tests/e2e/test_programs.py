@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 import shutil
 import zlib
 
@@ -18,6 +19,21 @@ def test_hello():
     lines = run(src=EXAMPLES / "hello.c", harts=18, format="json").stdout.splitlines()
     assert sorted(lines[:-1]) == sorted(f"{i} of 18, cluster {i // 9}" for i in range(18))
     assert json.loads(lines[-1])["app"] == "hello"
+
+
+@pytest.mark.parametrize("machine", [{"harts": 1}, {"harts": 36, "io_harts": 2}])
+@pytest.mark.parametrize(
+    ("name", "answer"), [("pipeline", 338350), ("master_slave", 1229), ("fork_join", 6765 * 10946)]
+)
+def test_examples(name, answer, machine):
+    done = run(src=EXAMPLES / f"{name}.c", cflags="-Wall -Wextra -Werror", **machine)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert str(answer) in done.stdout.split()
+
+
+def test_log_levels():
+    lines = run(src=EXAMPLES / "pipeline.c", harts=3, log=1).stderr.splitlines()
+    assert len(lines) == 100 and re.fullmatch(r"\[\d+\] hart 2: squaring 100", lines[-1])
 
 
 def test_arguments_streams_and_status():
@@ -39,9 +55,11 @@ def test_a_name_stays_text_in_csv():
     assert [row["app"] for row in rows] == ['\'=outer, "quoted"', "inner"]
 
 
-@pytest.mark.parametrize("timing", ["chip", "native"])
-def test_the_c_library_on_all_harts(timing):
-    done = run(src=PROGRAMS / "libc.c", harts=40, timing=timing)
+@pytest.mark.parametrize(
+    "machine", [{}, {"timing": "native"}, *({"board": b} for b in ("virt-sbi", "virt32", "host"))]
+)
+def test_the_c_library_on_all_harts(machine):
+    done = run(src=PROGRAMS / "libc.c", harts=40, **machine)
     assert done.returncode == 0, done.stderr
     *lines, last = done.stdout.split("\n")
     assert last == "no newline"

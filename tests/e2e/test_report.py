@@ -58,6 +58,7 @@ def test_a_chip_file_changes_the_chip(tmp_path):
     ("harts", "timing", "bounds"),
     [
         (1, "ideal", {"lock": 12, "alloc_free": 200, "rtm_task": 16, "artm_task": 16, "spawn": 36}),
+        (1, "ideal", {"thread_yield": 80}),
         (16, "ideal", {"rtm_task": 32, "artm_task": 32, "spawn": 72}),
         (16, "chip", {"barrier": 120}),
         (256, "chip", {"barrier": 600, "fork_join": 1000, "mailbox_round_trip": 500}),

@@ -1,10 +1,13 @@
 """Runs the C programs beside this file on the target."""
 
+import dataclasses
+import io
 from pathlib import Path
 
 import pytest
 
-from support import TIMINGS, cases_in, run
+from antler import job, options
+from support import TIME_LIMIT, TIMINGS, cases_in, run
 
 HERE = Path(__file__).parent
 STRICT = "-Wall -Wextra -Werror"
@@ -18,6 +21,7 @@ def passes(name, cflags="", **options):
     assert done.stdout.splitlines() == [f"ok {case}" for case in cases]
 
 
+PARTS = ["sync", "heaps", "tasks", "ipc", "threads"]
 SHAPES = {
     "alone": {"harts": 1},
     "uneven": {"harts": 7, "clusters": 3},
@@ -28,7 +32,7 @@ SHAPES = {
 
 @pytest.mark.parametrize("timing", ["chip", "native"])
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("name", ["sync", "heaps", "tasks", "ipc"])
+@pytest.mark.parametrize("name", PARTS)
 def test_runtime(name, shape, timing):
     passes(name, timing=timing, **SHAPES[shape])
 
@@ -50,6 +54,28 @@ def test_full_heaps_are_disjoint(ram):
     passes("heaps", harts=4, clusters=2, ram=ram, timing="native")
 
 
+@pytest.mark.parametrize("sanitize", ["thread", "address", "undefined"])
+@pytest.mark.parametrize("name", [*PARTS, "stress"])
+def test_under_a_sanitizer(name, sanitize):
+    passes(name, board="host", sanitize=sanitize, harts=9, clusters=3)
+
+
+@pytest.mark.parametrize("board", ["virt-sbi", "virt32"])
+@pytest.mark.parametrize("name", ["threads", "stress"])
+def test_on_another_board(name, board):
+    passes(name, board=board, harts=6, clusters=2, timing="native")
+
+
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_the_counter_does_not_tear(timing):
+    passes("counter", board="virt32", harts=1, timing=timing)
+
+
+@pytest.mark.parametrize("name", ["threads", "stress"])
+def test_shuffled(name):
+    passes(name, harts=4, clusters=2, shuffle=1)
+
+
 def test_timed():
     passes("timed", harts=32)
 
@@ -59,10 +85,28 @@ def test_stress(timing):
     passes("stress", harts=64 if timing == "native" else 12, clusters=4, timing=timing)
 
 
+def passes_often(runs):
+    """Builds the stress test once, for there are many runs."""
+    with job.built(options.parse({"SRC": str(HERE / "stress.c")})) as built:
+        for changes in runs:
+            built.options = dataclasses.replace(built.options, timeout=TIME_LIMIT, **changes)
+            boot = built.boot([], 1 << 20)
+            boot = dataclasses.replace(boot, model=boot.model if "shuffle" in changes else None)
+            output = io.BytesIO()
+            assert (built.execute(boot, output), output.getvalue()[:3]) == (0, b"ok "), changes
+
+
 @pytest.mark.full
-@pytest.mark.parametrize("attempt", range(20))
-def test_stress_again(attempt):
-    passes("stress", harts=64, clusters=1 << attempt % 5, timing="native")
+@pytest.mark.parametrize("first", range(0, 1000, 100))
+def test_stress_by_seeds(first):
+    shapes = [{"harts": 4, "clusters": 2}, {"harts": 3, "clusters": 1}, {"harts": 3, "clusters": 3}]
+    passes_often({"shuffle": seed} | shapes[seed % 3] for seed in range(first, first + 100))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("clusters", [1, 2, 4, 16])
+def test_stress_natively(clusters):
+    passes_often([{"harts": 64, "clusters": clusters}] * 50)
 
 
 RANDOM = [("random_heaps", "alone", "native"), ("random_heaps", "small-scratch", "native")]
