@@ -3,12 +3,15 @@
 LIBC_ARCH ?= $(ARCH)
 LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$(TOOLCHAIN_ID)
 
-BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(LIBC)/include
+# The compiler's headers come before newlib's, whose <stdatomic.h> does not work with it.
+BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
+    -isystem $(LIBC)/include
 BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/*.c) hal/riscv/switch.S hal/riscv/context.c
 LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
     -Wl,--orphan-handling=error
-SYSTEM_LIBRARIES := -Wl,--start-group -lm -lc -lgcc -Wl,--end-group
+SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
 SCRIPTS := linker/antler.ld $(wildcard $(BOARD_DIRS:%=%/memory.ld))
+ON_DEMAND_SOURCES := $(wildcard runtime/libc/*/*.c)
 HEADERS := $(LIBC)/ready
 
 $(LIBC)/ready:

@@ -26,6 +26,8 @@ OWN_FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -Werror -ffp-contract=off -fno-math
 objects = $(patsubst %,$(OUT)/%.o,$(basename $(sort $1)))
 PORTABLE := $(filter-out runtime/libc/% runtime/glibc/%,$(wildcard hal/drivers/*.c runtime/*/*.c))
 RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
+# Linked only if called for, so a program may use the same names for things of its own.
+ON_DEMAND := $(call objects,$(ON_DEMAND_SOURCES))
 APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c))
 
 all: $(OUT)/antler.elf $(OUT)/libapps.a
@@ -42,7 +44,7 @@ ifneq ($$(file <$(OUT)/$1),$$($2))
 $$(file >$(OUT)/$1,$$($2))
 endif
 endef
-OBJECTS := $(RUNTIME) $(APPS)
+OBJECTS := $(RUNTIME) $(ON_DEMAND) $(APPS)
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -56,10 +58,11 @@ $(OUT)/%.o: %.S $(OUT)/settings
 
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(APPS)
-$(OUT)/libantler.a $(OUT)/libapps.a: $(OUT)/objects
+$(OUT)/libantler-posix.a: $(ON_DEMAND)
+$(OUT)/libantler.a $(OUT)/libantler-posix.a $(OUT)/libapps.a: $(OUT)/objects
 	rm -f $@.new && $(AR) qcsD $@.new $(filter %.o,$^) && mv $@.new $@
 
-$(OUT)/antler.elf: $(OUT)/libantler.a $(OUT)/libapps.a $(SCRIPTS)
+$(OUT)/antler.elf: $(OUT)/libantler.a $(OUT)/libantler-posix.a $(OUT)/libapps.a $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
 
 .DELETE_ON_ERROR:

@@ -44,9 +44,7 @@ class Boot:
         runtime = _joined([f"--hosted={int(hosted)}", *self.runtime_arguments])
         line = f"{runtime:{RUNTIME_WORDS_WIDTH}} {_joined(['--', *self.program_arguments])}"
         if len(line) >= ARGUMENTS_MAX:
-            raise Failure(
-                f"ARGS is too long: the boot arguments have room for {ARGUMENTS_MAX} bytes"
-            )
+            raise Failure(f"ARGS is too long: with ENV, it has room for {ARGUMENTS_MAX} bytes")
         return line
 
 

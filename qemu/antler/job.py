@@ -118,6 +118,7 @@ class Job:
             "stack": options.stack,
             "log": options.log,
             "lock-waits": int(options.lock_waits),
+            "env": len(options.env),
             "format": options.format,
             "chip": self.chip.name,
             "chip-crc32": self.chip.crc32,
@@ -126,8 +127,9 @@ class Job:
         if options.shuffle is not None:
             settings["shuffle"] = options.shuffle + 1
             model_arguments.append(f"shuffle={options.shuffle}")
+        ram = options.ram or IMAGE_ROOM + self._ram(heap)
         return dataclasses.replace(
-            self._boot(options.harts, options.ram or IMAGE_ROOM + self._ram(heap), arguments),
+            self._boot(options.harts, ram, [*options.env, *arguments]),
             runtime_arguments=[f"--{name}={value}" for name, value in settings.items() if value],
             model=self.model,
             model_arguments=model_arguments,

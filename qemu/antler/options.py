@@ -90,6 +90,14 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(shlex.split(text))
 
 
+def variables(text: str) -> tuple[str, ...]:
+    """The last value of a name counts, as in a shell."""
+    for word in words(text):
+        if not re.match(r"[^=]+=", word):
+            raise ValueError(f"'{word}' is not of the form NAME=value")
+    return tuple({word.partition("=")[0]: word for word in words(text)}.values())
+
+
 def commas(text: str) -> list[str]:
     return text.split(",")
 
@@ -105,6 +113,7 @@ class Options:
     src: tuple[Path, ...] = option((), files(shlex.split), "your own C files, with a main")
     cflags: tuple[str, ...] = option((), words, "flags for SRC or APP_DIR, after -O2 -g")
     args: tuple[str, ...] = option((), words, "an app's name=value parameters, or SRC's argv")
+    env: tuple[str, ...] = option((), variables, "NAME=value words, for getenv()")
     class_: str | None = option(None, one_of(*CLASSES), f"{', '.join(CLASSES)} (tiny)")
     input: tuple[Path, ...] = option((), files(commas), "your file, instead of generated input")
     output: Path | None = option(None, path, "where the app's product goes")

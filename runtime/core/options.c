@@ -26,6 +26,7 @@ static const struct {
     {"--log=", .number = &ant__options.log},
     {"--lock-waits=", .number = &ant__options.lock_waits},
     {"--shuffle=", .number = &ant__options.shuffle},
+    {"--env=", .number = &ant__options.variables},
     {"--format=", .text = &ant__options.format},
     {"--chip=", .text = &ant__options.chip},
     {"--chip-crc32=", .text = &ant__options.chip_crc32},
@@ -103,12 +104,17 @@ void ant__read_options(char *arguments) {
 }
 
 int ant__program_arguments(char ***argv) {
-    size_t most_words = 3; /* with argv[0] and the final NULL */
+    size_t most_words = 4; /* with argv[0], and the NULL that ends each list */
     for (const char *c = ant__options.program_words; *c; c++)
         most_words += *c == ' ';
-    char **words = *argv = ant_alloc(ANT_DRAM, most_words * sizeof *words);
+    char **words = ant__options.environment = ant_alloc(ANT_DRAM, most_words * sizeof *words);
     if (!words)
         ant__refuse("DRAM has no room for the program's arguments");
+    for (size_t i = 0; i < ant__options.variables; i++)
+        if (!(*words++ = next_word(&ant__options.program_words)))
+            ant__refuse("--env=%zu, but fewer words follow --", ant__options.variables);
+    *words++ = NULL;
+    *argv = words;
     int count = 0;
     words[count++] = "antler";
     while ((words[count] = next_word(&ant__options.program_words)))

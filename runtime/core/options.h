@@ -11,12 +11,14 @@ struct options {
     size_t log, lock_waits, shuffle; /* the last is its seed + 1, and is only reported */
     const char *format, *chip, *chip_crc32;
     char *program_words;
+    size_t variables; /* how many of those, at the start, are NAME=value and not argv */
+    char **environment;
 };
 extern struct options ant__options;
 
 void ant__read_options(char *arguments);
 
-/* Makes the program's argv, and returns argc. */
+/* Makes the program's argv and its `environment`, and returns argc. */
 int ant__program_arguments(char ***argv);
 
 #endif

@@ -2,12 +2,13 @@
  * is collected here, and the console takes it a line at a time. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "runtime/core/chip.h"
 #include "runtime/core/console.h"
 #include "runtime/core/options.h"
 
-int __real_main(int argc, char **argv);
+int __real_main(int argc, char **argv, char **environment);
 
 struct line {
     struct line *next;
@@ -64,10 +65,11 @@ static void flush_all(void) {
 void ant__run_program(void) {
     char **argv;
     int argc = ant__program_arguments(&argv);
+    environ = ant__options.environment;
     stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = collect});
     setvbuf(stdout, NULL, _IONBF, 0);
     atexit(flush_all);
-    exit(__real_main(argc, argv));
+    exit(__real_main(argc, argv, environ));
 }
 
 _Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,

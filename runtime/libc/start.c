@@ -13,7 +13,7 @@
 #include "runtime/core/console.h"
 #include "runtime/core/options.h"
 
-int main(int argc, char **argv);
+int main(int argc, char **argv, char **environment);
 void __libc_init_array(void);
 void __libc_fini_array(void);
 
@@ -76,11 +76,12 @@ static void flush_other_harts(void) {
 void ant__run_program(void) {
     char **argv;
     int argc = ant__program_arguments(&argv);
+    environ = ant__options.environment;
     mine = _GLOBAL_REENT;
     atexit(flush_other_harts);
     atexit(__libc_fini_array);
     __libc_init_array();
-    exit(main(argc, argv));
+    exit(main(argc, argv, environ));
 }
 
 void _exit(int status) {

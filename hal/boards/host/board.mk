@@ -4,7 +4,7 @@ ARCH := -pthread -fno-pie $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-
 BOARD_FLAGS := -D_GNU_SOURCE
 BOARD_SOURCES := $(wildcard hal/boards/host/*.c runtime/glibc/*.c)
 LINK_FLAGS := -no-pie -Wl,--wrap=main -Thal/boards/host/apps.ld
-SYSTEM_LIBRARIES := -lm
+SYSTEM_LIBRARIES := -lm -Wl,--as-needed -latomic
 SCRIPTS := hal/boards/host/apps.ld
 
 # The heaps use the very bytes that they forbid to everybody else.
