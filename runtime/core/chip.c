@@ -1,5 +1,6 @@
 #include "runtime/core/chip.h"
 
+#include "runtime/core/options.h"
 #include "runtime/sync/wait.h"
 #include "runtime/tasks/tasks.h"
 
@@ -69,6 +70,8 @@ void ant__run_hart(void) {
     ant__running = &ant__self()->own;
     hal_context_adopt(&ant__running->hal);
     ant__deque_adopt();
+    if (ant__options.prelude)
+        ant__options.prelude();
     if (ant_hart() != hal_machine.main_hart)
         ant__work_for_ever();
     /* No program should time the harts' start. */

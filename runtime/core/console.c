@@ -9,7 +9,7 @@ enum { PATIENCE = 1 << 22 }; /* tries at the lock; its holder may be the hart th
 static ant_lock_t lock;
 static enum channel current; /* none: what comes before our first switch is the firmware's */
 
-static void switch_to(enum channel channel) {
+void ant__console_switch(enum channel channel) {
     if (hal_machine.hosted && channel != current) {
         hal_board_put(ANT__ESCAPE);
         hal_board_put((char)channel);
@@ -27,7 +27,7 @@ void ant__console_write(enum channel channel, const char *bytes, size_t size) {
     if (channel == CHANNEL_PROGRESS && !hal_machine.hosted)
         return;
     ant_lock(&lock);
-    switch_to(channel);
+    ant__console_switch(channel);
     while (size--)
         put(*bytes++);
     ant_unlock(&lock);
@@ -44,7 +44,7 @@ void ant__console_seize(enum channel channel) {
     bool mine = first || !hal_self || hal_load(&lock.owner) == (hal_word_t)ant__running;
     for (unsigned tries = 0; !mine && tries < PATIENCE; tries++)
         mine = ant_try_lock(&lock);
-    switch_to(channel);
+    ant__console_switch(channel);
 }
 
 static void put_text(const char *text) {
@@ -106,7 +106,7 @@ void ant__console_format(const char *format, va_list arguments) {
 
 void ant__console_exit(int status) {
     if (hal_machine.hosted) {
-        switch_to(CHANNEL_END);
+        ant__console_switch(CHANNEL_END);
         ant__console_print("%d\n", status);
     }
     hal_exit(status);

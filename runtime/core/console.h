@@ -25,6 +25,9 @@ void ant__console_write(enum channel channel, const char *bytes, size_t size);
  * online. It returns to the first caller only. */
 void ant__console_seize(enum channel channel);
 
+/* The same for a caller that knows itself to be the only one to speak. It uses no atomic. */
+void ant__console_switch(enum channel channel);
+
 /* After that: says that the run has ended, and ends it. */
 _Noreturn void ant__console_exit(int status);
 

@@ -93,6 +93,11 @@ static void apply(const char *word) {
     ant__refuse("unknown boot argument %s; the program's own come after --", word);
 }
 
+__attribute__((weak)) ant__prelude_fn *ant__prelude(const char *words) {
+    (void)words;
+    return NULL;
+}
+
 void ant__read_options(char *arguments) {
     for (const char *word; (word = next_word(&arguments));) {
         const char *rest = after(word, "--");
@@ -101,6 +106,7 @@ void ant__read_options(char *arguments) {
         apply(word);
     }
     ant__options.program_words = arguments;
+    ant__options.prelude = ant__prelude(arguments);
 }
 
 int ant__program_arguments(char ***argv) {

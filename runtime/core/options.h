@@ -3,6 +3,8 @@
 #ifndef RUNTIME_CORE_OPTIONS_H
 #define RUNTIME_CORE_OPTIONS_H
 
+#include <antler/private/selftest.h>
+
 #include <stddef.h>
 
 struct options {
@@ -13,6 +15,7 @@ struct options {
     char *program_words;
     size_t variables; /* how many of those, at the start, are NAME=value and not argv */
     char **environment;
+    ant__prelude_fn *prelude;
 };
 extern struct options ant__options;
 
