@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define HAL_DEVICE_VERSION 1
+#define HAL_DEVICE_VERSION 2
 
 enum hal_device_command {
     /* Once, first. Eight bytes after the doorbell stands the 32-bit distance from there to a
@@ -31,8 +31,10 @@ enum hal_device_command {
     /* argument[0] = a hal_device_transfer. result = 1 if it leaves RAM, else 0. */
     HAL_DEVICE_DMA_START,
     HAL_DEVICE_DMA_WAIT,
-    /* argument[0] = a hal_device_counters to fill. */
+    /* argument[0] = a hal_device_counters to fill. It ends a timed span, if one has begun. */
     HAL_DEVICE_COUNTERS,
+    /* The same, but it begins a timed span. argument[1] = its name, as a C string. */
+    HAL_DEVICE_BEGIN_SPAN,
     /* Ends the run with status argument[0]. */
     HAL_DEVICE_EXIT,
     HAL_DEVICE_COMMAND_END
@@ -48,6 +50,9 @@ struct hal_device_hart {
     uint64_t registers;
     uint32_t id; /* the hardware's; its place in the table is the hart's index */
     uint32_t cluster;
+    /* For the analyses alone. */
+    uint64_t stack_bottom, stack_top, tls;
+    uint64_t cluster_heap; /* it takes the rest of the scratch */
 };
 
 struct hal_device_chip {
@@ -76,6 +81,7 @@ struct hal_device_counters {
     uint64_t cycles;
     uint64_t instructions;
     uint64_t dma_bytes;
+    uint64_t picojoules;
     uint64_t hart_cycles[HAL_ACTIVITIES]; /* sums to cycles * harts */
     uint64_t main_cycles[HAL_ACTIVITIES]; /* the main hart's part of that */
 };

@@ -32,6 +32,8 @@ struct hal_hart {
     uint64_t alarm, watchdog;
     bool knows_of_deadlock;
     uint64_t bytes_copied;
+
+    uintptr_t cluster_heap; /* the runtime sets it, for the device to know */
 };
 
 /* ---- What a board supplies, in hal_board.h or beside it ----
@@ -133,6 +135,8 @@ uint64_t hal_clock_hz(void);
 static inline uint64_t hal_cycles(void);
 /* Natively, only `cycles` and `dma_bytes` are measured. */
 void hal_counters(struct hal_device_counters *counters);
+/* The same, and tells the device that a timed span lasts from here to the next reading. */
+void hal_begin_span(struct hal_device_counters *counters, const char *name);
 
 /* Sleeps until woken. A wake-up that came early is kept, one may come for no reason, and the
  * waker's earlier stores are visible after it. Returns false if all harts would sleep for ever,

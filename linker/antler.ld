@@ -20,6 +20,8 @@ SECTIONS {
         boot_runtime_start = .;
         *libantler.a:*(.text .text.*)
         boot_runtime_end = .;
+        EXCLUDE_FILE(*libantler-*.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
+        boot_library_start = .;
         *(.text .text.*)
         boot_code_end = .;
     } >RAM :code

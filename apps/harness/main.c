@@ -134,7 +134,7 @@ static bool run_app(void) {
     report.params = harness_parameters();
 
     ant__progress(app->name, "running");
-    ant__span_begin(&report.span, true);
+    ant__span_begin(&report.span, app->name, true);
     app->run();
     ant__span_end(&report.span);
 

@@ -30,8 +30,15 @@ void hal_describe_chip(void) {
         return;
     for (unsigned i = 0; i < hal_machine.hart_count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
-        table[i] = (struct hal_device_hart){(uintptr_t)&hart->registers, (uint32_t)hart->id,
-                                            hart->cluster};
+        table[i] = (struct hal_device_hart){
+            .registers = (uintptr_t)&hart->registers,
+            .id = (uint32_t)hart->id,
+            .cluster = hart->cluster,
+            .stack_bottom = hart->stack_bottom,
+            .stack_top = hart->stack_top,
+            .tls = hart->tls,
+            .cluster_heap = hart->cluster_heap,
+        };
     }
     chip.ram_start = hal_machine.ram_start;
     chip.ram_end = hal_machine.ram_end;
@@ -83,6 +90,16 @@ void hal_counters(struct hal_device_counters *counters) {
     for (unsigned i = 0; i < hal_machine.hart_count; i++)
         counters->dma_bytes += hal_machine.harts[i]->bytes_copied;
     counters->cycles = hal_board_cycles();
+}
+
+void hal_begin_span(struct hal_device_counters *counters, const char *name) {
+    if (!hal_has_device(hal_self)) {
+        hal_counters(counters);
+        return;
+    }
+    hal_self->registers.argument[0] = (uintptr_t)counters;
+    hal_self->registers.argument[1] = (uintptr_t)name;
+    hal_ring(HAL_DEVICE_BEGIN_SPAN);
 }
 
 void hal_sleep_until(uint64_t cycle) {

@@ -75,8 +75,11 @@ static uint64_t round_trip_to_holder(const struct model *model, const struct har
 
 static uint64_t fetch(struct model *model, const struct hart *hart, const struct cache_line *line,
                       uint64_t time) {
-    if (line->dirty)
+    if (line->dirty) {
+        energy_count_traffic(model, (int)model->harts[line->holder]->cluster, (int)hart->cluster,
+                             model->chip.cache_line);
         return round_trip_to_holder(model, hart, line);
+    }
     return model->chip.dram_latency +
            network_access(model, PLACE_DRAM, (int)hart->cluster, time, model->chip.cache_line);
 }

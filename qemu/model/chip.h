@@ -25,6 +25,12 @@
     X(atomic, cycles)                                                                              \
     X(dma, setup)                                                                                  \
     X(wake, latency)                                                                               \
+    X(energy, chip_milliwatts)                                                                     \
+    X(energy, cluster_milliwatts)                                                                  \
+    X(energy, instruction)                                                                         \
+    X(energy, busy_cycle)                                                                          \
+    X(energy, network_byte)                                                                        \
+    X(energy, dram_byte)                                                                           \
     X(model, quantum)
 
 struct chip {

@@ -36,4 +36,5 @@ void counters_read(struct model *model, uint64_t time, struct hal_device_counter
                 counters->main_cycles[i] = hart->reported[i];
         }
     }
+    counters->picojoules = energy_picojoules(model, counters);
 }

@@ -47,6 +47,7 @@ void device_command(struct model *model, struct hart *hart, enum hal_device_comm
         registers->result = !dma_wait(model, hart, argument_in_ram(model, hart, transfer_size));
         break;
     case HAL_DEVICE_COUNTERS:
+    case HAL_DEVICE_BEGIN_SPAN:
         counters_read(model, hart->clock,
                       argument_in_ram(model, hart, sizeof(struct hal_device_counters)));
         break;

@@ -68,7 +68,9 @@ struct model {
     struct cluster *clusters;
     unsigned torus_width, torus_height;
     struct link dram;
-    uint64_t dma_bytes;
+    uint64_t dma_bytes, network_bytes, dram_bytes;
+    /* If set, it is told of all bytes that move between two places. */
+    void (*on_traffic)(int from, int to, uint64_t bytes);
 
     struct cache_line *directory;
     unsigned line_shift, set_mask;
@@ -137,7 +139,12 @@ bool dma_wait(struct model *model, struct hart *hart, const struct hal_device_tr
 /* counters.c. No hart that is awake may have a clock before `time`. */
 void counters_read(struct model *model, uint64_t time, struct hal_device_counters *counters);
 
-/* device.c. Any command from CYCLES to COUNTERS. */
+/* energy.c */
+void energy_count_traffic(struct model *model, int from, int to, uint64_t bytes);
+/* Since time started, given the other counters. */
+uint64_t energy_picojoules(const struct model *model, const struct hal_device_counters *counters);
+
+/* device.c. Any command from CYCLES to BEGIN_SPAN. */
 void device_command(struct model *model, struct hart *hart, enum hal_device_command command);
 
 /* Leaves the previous segment. Only now is it known whether its branch was taken. */

@@ -64,6 +64,7 @@ static struct link *way_in(struct model *model, int place) {
 }
 
 uint64_t network_access(struct model *model, int from, int to, uint64_t time, uint64_t bytes) {
+    energy_count_traffic(model, from, to, bytes);
     struct link *out = way_out(model, from);
     struct link *in = way_in(model, to);
     struct calendar *path[] = {&out->accesses, &in->accesses};
@@ -84,6 +85,7 @@ uint64_t network_stream(struct model *model, unsigned engine, int from, int to, 
         uint64_t read = network_stream(model, engine, from, (int)engine, time, bytes);
         return max_u64(read, network_stream(model, engine, (int)engine, to, time, bytes));
     }
+    energy_count_traffic(model, from, to, bytes);
     struct calendar *path[] = {&way_out(model, from)->all, &way_in(model, to)->all};
     return calendar_book(path, 2, time, bytes);
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define QEMU_EXPORT __attribute__((visibility("default")))
 
@@ -33,6 +34,17 @@ struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *bl
 size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *insn);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
 void *qemu_plugin_insn_haddr(const struct qemu_plugin_insn *insn);
+unsigned qemu_plugin_mem_size_shift(uint32_t info);
+
+/* Not through qemu_plugin_insn_data(), whose signature has changed. */
+static inline uint32_t qemu_opcode(const struct qemu_plugin_insn *insn) {
+    const void *host = qemu_plugin_insn_haddr(insn);
+    size_t size = qemu_plugin_insn_size(insn);
+    uint32_t bits = 0;
+    if (host)
+        memcpy(&bits, host, size < sizeof bits ? size : sizeof bits);
+    return bits;
+}
 
 /* What QEMU looks for in a plugin. */
 QEMU_EXPORT extern int qemu_plugin_version;

@@ -182,6 +182,8 @@ static void make_cluster(unsigned index) {
         make_hart(&scratch, cluster, entry->first_hart + i, &stacks);
     cluster->heap = take_rest_as_heap(&scratch);
     cluster->fixed_bytes = ant__chip.scratch_size - cluster->heap->size;
+    for (unsigned i = 0; i < entry->harts; i++)
+        hal_machine.harts[entry->first_hart + i]->cluster_heap = (uintptr_t)cluster->heap;
 }
 
 void ant__lay_out(void) {

@@ -128,6 +128,8 @@ void ant__print_text(const struct ant__field *report) {
             print_shares(field);
         else
             print_plain(field, false);
+        if (strcmp(field->name, "energy_joules") == 0 || strcmp(field->name, "power_watts") == 0)
+            fputs(" (an estimate)", stdout);
         putchar('\n');
     }
 }

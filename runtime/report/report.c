@@ -14,6 +14,10 @@ static struct ant__field integer(const char *name, uint64_t value, bool known) {
     return (struct ant__field){name, known ? ANT__INTEGER : ANT__ABSENT, .integer = (int64_t)value};
 }
 
+static struct ant__field real(const char *name, double value, bool known) {
+    return (struct ant__field){name, known ? ANT__REAL : ANT__ABSENT, .real = value};
+}
+
 static struct ant__field text(const char *name, const char *value) {
     return (struct ant__field){name, value ? ANT__TEXT : ANT__ABSENT, .text = value};
 }
@@ -44,6 +48,12 @@ static void print(const struct ant__field *report) {
 
 static uint64_t executing(const uint64_t *cycles) {
     return cycles[HAL_COMPUTE] + cycles[HAL_RUNTIME];
+}
+
+/* To the milliwatt. */
+static double mean_watts(const struct hal_device_counters *counters) {
+    double seconds = (double)counters->cycles / (double)hal_clock_hz();
+    return (double)(uint64_t)((double)counters->picojoules / 1e9 / seconds + 0.5) / 1e3;
 }
 
 void ant__report_print(const struct ant__report *report) {
@@ -94,6 +104,8 @@ void ant__report_print(const struct ant__report *report) {
         group("time", times, COUNT(times), modelled),
         integer("dma_bytes", counters->dma_bytes, true),
         integer("scratch_peak", report->span.scratch_peak, true),
+        real("energy_joules", (double)counters->picojoules / 1e12, modelled),
+        real("power_watts", modelled ? mean_watts(counters) : 0, modelled),
         renamed("lock_waits", report->span.lock_waits),
         renamed("result", report->result),
         text("check", report->check),

@@ -9,13 +9,13 @@
 #include "runtime/debug/debug.h"
 #include "runtime/memory/heap.h"
 
-void ant__span_begin(struct ant__span *span, bool outermost) {
+void ant__span_begin(struct ant__span *span, const char *name, bool outermost) {
     span->outermost = outermost;
     if (outermost) {
         ant__reset_scratch_peak();
         ant__reset_lock_waits();
     }
-    hal_counters(&span->counters);
+    hal_begin_span(&span->counters, name);
 }
 
 void ant__span_end(struct ant__span *span) {
@@ -26,6 +26,7 @@ void ant__span_end(struct ant__span *span) {
     then->cycles = now.cycles - then->cycles;
     then->instructions = now.instructions - then->instructions;
     then->dma_bytes = now.dma_bytes - then->dma_bytes;
+    then->picojoules = now.picojoules - then->picojoules;
     for (int i = 0; i < HAL_ACTIVITIES; i++) {
         then->hart_cycles[i] = now.hart_cycles[i] - then->hart_cycles[i];
         then->main_cycles[i] = now.main_cycles[i] - then->main_cycles[i];
@@ -61,7 +62,7 @@ void ant_region_begin(const char *name) {
     if (innermost)
         latest->next = region;
     innermost = latest = region;
-    ant__span_begin(&region->span, !region->outer);
+    ant__span_begin(&region->span, region->name, !region->outer);
 }
 
 void ant_region_end(void) {

@@ -54,7 +54,8 @@ static inline void build(unsigned clusters, unsigned harts_each, const char *set
         .hand_over = hand_over,
     };
     for (unsigned i = 0; i < model.layout.harts; i++) {
-        table[i] = (struct hal_device_hart){RAM_START + 4096 + 64 * i, i, i / harts_each};
+        table[i] = (struct hal_device_hart){
+            .registers = RAM_START + 4096 + 64 * i, .id = i, .cluster = i / harts_each};
         by_index[i] = &harts[i];
     }
     model_start(&model);

@@ -9,7 +9,8 @@ from antler import chip
 from support import ROOT, TIME_LIMIT, cases_in
 
 HERE = Path(__file__).parent
-MODEL = [file for file in (ROOT / "qemu/model").glob("*.c") if file.stem not in ("plugin", "turns")]
+IN_QEMU = ("plugin", "machine", "turns")
+MODEL = [file for file in (ROOT / "qemu/model").glob("*.c") if file.stem not in IN_QEMU]
 FLAGS = ["-std=gnu11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}"]
 FLAGS += ["-fsanitize=undefined", "-fno-sanitize-recover"]
 

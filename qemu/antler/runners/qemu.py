@@ -46,7 +46,7 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
 
 
 def model_log(work: Path, kind: str) -> list[int]:
-    """The numbers on that kind of line; qemu/model/plugin.c describes them."""
+    """The numbers on that kind of line; qemu/model/machine.h describes them."""
     lines = (work / "model.log").read_text().split("\n")[:-1]
     return [int(line.split()[1]) for line in lines if line.startswith(kind)]
 

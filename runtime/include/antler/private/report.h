@@ -38,7 +38,7 @@ struct ant__span {
 };
 
 /* The peak of scratch is measured from the last beginning that was `outermost`. */
-void ant__span_begin(struct ant__span *span, bool outermost);
+void ant__span_begin(struct ant__span *span, const char *name, bool outermost);
 void ant__span_end(struct ant__span *span);
 
 /* What is NULL or absent is left out. */
