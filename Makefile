@@ -19,7 +19,8 @@ $(commands) $(checks): | $(filter setup,$(MAKECMDGOALS))
 
 setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
-	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug)
+	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bitstream,$(MAKECMDGOALS)) \
+	    $(if $(filter BOARD,$(given)),$(if $(findstring vexriscv,$(value BOARD)),vexriscv))
 
 $(commands):
 	$(antler) $@ $(call pass,$(given))

@@ -8,7 +8,7 @@ _Static_assert(offsetof(struct hal_hart, id) == (size_t)BOOT_HART_ID, "see start
 
 /* From linker/antler.ld. */
 extern char boot_image_start[], boot_image_end[], boot_bss_start[], boot_bss_end[];
-extern char boot_runtime_start[], boot_runtime_end[], boot_tls_start[];
+extern char boot_runtime_start[], boot_runtime_end[], boot_tls_start[], boot_ram_end[];
 extern const struct { uint32_t data, size, align; } boot_tls_shape;
 
 /* In .data: harts read it while .bss is still being cleared. */
@@ -16,7 +16,7 @@ hal_word_t boot_harts __attribute__((section(".data.boot_harts")));
 hal_word_t boot_hart_count;
 
 /* Copies out all that is needed, so that the tree's memory is free RAM afterwards. */
-static void learn_machine(const void *device_tree) {
+static void read_tree(const void *device_tree) {
     struct fdt_facts facts = {
         .address = (uintptr_t)boot_image_start,
         .ids = hal_machine.ids,
@@ -30,9 +30,29 @@ static void learn_machine(const void *device_tree) {
 
     hal_machine.ram_start = (uintptr_t)facts.ram_start;
     hal_machine.ram_end = facts.ram_end > UINTPTR_MAX ? UINTPTR_MAX : (uintptr_t)facts.ram_end;
-    hal_machine.free_start = (uintptr_t)boot_image_end;
     hal_machine.timebase_hz = facts.timebase_hz;
     hal_machine.hart_count = facts.hart_count;
+}
+
+/* Completes what hal_board_init() has said. */
+static void believe_board(void) {
+    unsigned harts = hal_machine.hart_count;
+    if (!harts || harts > HAL_MAX_HARTS)
+        ant__refuse("hal_board_init() gives %u harts, not 1 to %u", harts, HAL_MAX_HARTS);
+    if (!hal_machine.ids[harts - 1])
+        for (unsigned i = 0; i < harts; i++)
+            hal_machine.ids[i] = i;
+    hal_machine.ram_start = (uintptr_t)boot_image_start;
+    if (!hal_machine.ram_end)
+        hal_machine.ram_end = (uintptr_t)boot_ram_end;
+}
+
+static void learn_machine(const void *device_tree) {
+    if (HAL_BOARD_HAS_TREE)
+        read_tree(device_tree);
+    else
+        believe_board();
+    hal_machine.free_start = (uintptr_t)boot_image_end;
     hal_machine.tls_image = boot_tls_start;
     hal_machine.tls_data = boot_tls_shape.data;
     hal_machine.tls_size = boot_tls_shape.size;

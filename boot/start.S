@@ -1,8 +1,8 @@
-/* Reset and trap entry. Every hart starts here, with its id in a0.
+/* Reset and trap entry. Every hart starts here.
  *
- * The first to arrive, whichever it is, has the device tree in a1 and prepares the chip on the
- * boot stack. The others sleep without touching .bss, which is not yet cleared.
- * Then each looks itself up by id. */
+ * The first to arrive, whichever it is, has the device tree in a1, if there is one, and prepares
+ * the chip on the boot stack. Without atomics, that is the hart with id 0. The others sleep without
+ * touching .bss, which is not yet cleared. Then each looks itself up by id. */
 #include "boot/boot.h"
 #include "hal/riscv/csr.h"
 
@@ -13,19 +13,46 @@
     .option pop
 .endm
 
-/* Falls through for the first hart that tries, and sends every later one to `others`. */
+/* Stock soft cores all have mhartid 0. Their board.mk names an address that tells them apart. */
+.macro read_id to
+#if defined HAL_ID_ADDRESS
+    li \to, HAL_ID_ADDRESS
+    lw \to, (\to)
+#elif defined HAL_SUPERVISOR
+    mv \to, a0
+#else
+    csrr \to, mhartid
+#endif
+.endm
+
+/* Falls through for one of the first harts that try, and sends all the rest to `others`. */
 .macro first_to word, others
     la t0, \word
+#ifdef __riscv_atomic
     li t1, 1
     amoswap.w.aq t1, t1, (t0)
     bnez t1, \others
+#else
+    /* Fischer's way: whoever found the word free writes its name, and waits until all such have. */
+    read_id t2
+    addi t2, t2, 1
+    lw t1, (t0)
+    bnez t1, \others
+    sw t2, (t0)
+    fence
+    li t1, 2000
+1:  addi t1, t1, -1
+    bnez t1, 1b
+    lw t1, (t0)
+    bne t1, t2, \others
+#endif
 .endm
 
     .section .text.boot_start, "ax"
     .globl boot_start
 boot_start:
     load_gp
-    mv s0, a0
+    read_id s0
     la tp, boot_tls_start       /* the template itself, where hal_self is NULL */
     csrw HAL_CSR(scratch), tp
     la t0, trap
@@ -37,8 +64,13 @@ boot_start:
     csrs HAL_CSR(status), t0
     csrw fcsr, zero
 #endif
+#ifdef __riscv_atomic
     first_to lottery, look
+#else
+    bnez s0, wait               /* before looking: an incoherent cache would keep the answer */
+#endif
     la sp, boot_stack_top
+    mv a0, s0
     call boot_prepare
     j look
 

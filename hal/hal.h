@@ -42,7 +42,11 @@ struct hal_hart {
  * (what hal_board_cycles() counts if not cycles, else NULL), HAL_BOARD_HAS_DEVICE (whether
  * hal/device.h may be there) and HAL_BOARD_GUARDS_STACKS (whether a stack's guard traps).
  *
- * The atomics, on hal_word_t; hal/riscv/atomic.h has them for the A extension:
+ * HAL_BOARD_HAS_TREE says whether a device tree comes in a1. If not, hal_board_init() sets
+ * hal_machine.hart_count; also `ids`, unless they count from 0, and `ram_end`, unless memory.ld's.
+ *
+ * The atomics, on hal_word_t. hal/riscv/atomic.h has them for the A extension, and locked.h beside
+ * it makes them from a lock:
  *   hal_load, hal_store                       whole, and unordered
  *   hal_load_acquire, hal_store_release
  *   hal_swap, hal_fetch_add, hal_fetch_or, hal_fetch_and

@@ -6,6 +6,7 @@
 OUTPUT_ARCH(riscv)
 ENTRY(boot_start)
 INCLUDE memory.ld
+boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);
 
 PHDRS {
     code PT_LOAD FLAGS(5);

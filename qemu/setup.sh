@@ -1,8 +1,8 @@
 #!/bin/sh
-# Usage: setup.sh [test] [debug]
+# Usage: setup.sh [test] [debug] [vexriscv] [bitstream]
 #
-# Installs whichever Debian packages are missing, and makes the Python environment; with `test` the
-# tests' tools too, and with `debug` gdb. It does nothing, quickly, when all is there.
+# Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
+# the tools for that. It does nothing, quickly, when all is there.
 set -eu
 cd "$(dirname "$0")/.."
 exec >&2
@@ -12,17 +12,21 @@ flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
     gcc-riscv64-unknown-elf opensbi newlib-source parallel"
-extra=
+extra='' testing=''
+case " $* " in *" test "* | *" bitstream "*) set -- "$@" vexriscv ;; esac
 for need; do
     case $need in
     test)
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap"
-        extra="test"
+        extra=$extra,test testing=yes
         ;;
+    vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;
+    bitstream) extra=$extra,bitstream ;;
     debug) packages="$packages gdb-multiarch" ;;
     esac
 done
+extra=${extra#,}
 
 as_root=
 [ "$(id -u)" = 0 ] || as_root=sudo
@@ -61,7 +65,7 @@ unpack_sshd() {
 if command -v apt-get >/dev/null; then
     # shellcheck disable=SC2086 # a list of words
     install_packages $packages
-    if [ "$extra" ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
+    if [ "$testing" ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
         unpack_sshd
     fi
 else

@@ -16,6 +16,7 @@ class Board:
     most_harts: int = 512
     why_most_harts: str = ""
     most_ram: int = 1 << 62
+    fixed_ram: bool = False  # it has most_ram, which is not sized from the job
     defaults: dict[str, str] = dataclasses.field(default_factory=dict)  # of options, as typed
 
 

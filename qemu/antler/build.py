@@ -40,9 +40,12 @@ class Firmware:
         return flags
 
 
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in FOREIGN}
+
+
 def _run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
-    environment = {name: value for name, value in os.environ.items() if name not in FOREIGN}
-    if subprocess.run(command, cwd=cwd, env=environment, stdout=sys.stderr).returncode:
+    if subprocess.run(command, cwd=cwd, env=environment(), stdout=sys.stderr).returncode:
         raise Failure(f"{what} did not build")
 
 

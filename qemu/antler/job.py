@@ -166,7 +166,8 @@ class Job:
         if options.src:
             return self.execute(adjust(self.boot(list(options.args), PROGRAM_HEAP)), output)
         output_format = self.prepare()
-        status = self.execute(adjust(self.boot(self._harness_arguments(), self.plan())), output)
+        heap = 0 if self.board.fixed_ram else self.plan()  # the run itself checks the job first
+        status = self.execute(adjust(self.boot(self._harness_arguments(), heap)), output)
         if status == 0 and output_format and options.output and (self.work / OUTPUT).exists():
             formats.encode(output_format, self.work / OUTPUT, options.output)
         return status

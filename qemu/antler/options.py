@@ -124,7 +124,7 @@ class Options:
     scratch: int | None = option(None, size("1", "1G"), "bytes a cluster (2M)")
     stack: int | None = option(None, size("2K", "1G"), "bytes a hart (16K)")
     ram: int | None = option(None, size("4M", "64G"), "bytes in all (sized from the job)")
-    board: str = option("virt", str, "virt, virt-sbi, virt32, host, or a board's folder")
+    board: str = option("virt", str, "virt, virt-sbi, virt32, host, vexriscv, or a board's folder")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
     chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")

@@ -8,6 +8,7 @@
 #define HAL_MAX_HARTS 512
 #define HAL_ARGUMENTS_MAX 16384
 #define HAL_BOARD_HAS_DEVICE 1
+#define HAL_BOARD_HAS_TREE 1
 /* Few: there are more harts than host CPUs, so the one that we wait for is rarely running. */
 #define HAL_BOARD_SPINS 100
 

@@ -1,0 +1,43 @@
+/* 4 or 8 VexRiscv cores on LiteX's bus: rv32im, with no atomics and no device tree.
+ *
+ * The data caches are not coherent, so the image lies where they do not reach: from 0x80000000.
+ * qemu/antler/soc/design.py is the hardware. */
+#ifndef HAL_BOARD_H
+#define HAL_BOARD_H
+
+#include "hal/riscv/cpu.h"
+#include "hal/riscv/locked.h"
+
+#define HAL_MAX_HARTS 8
+#define HAL_ARGUMENTS_MAX 2048
+#define HAL_BOARD_HAS_DEVICE 0
+#define HAL_BOARD_HAS_TREE 0
+#define HAL_BOARD_GUARDS_STACKS 0
+#define HAL_BOARD_CYCLES_ARE NULL
+/* Few: each poll takes the bus from a hart that works. */
+#define HAL_BOARD_SPINS 8
+
+struct hal_vexriscv_control {
+    uint32_t hart, harts, ram_bytes, clock_hz, exit;
+    /* Reading `ticket` draws one, into byte 0, with `serving` in byte 1. Writing `serving` adds 1.
+     */
+    uint32_t ticket, serving;
+};
+#define HAL_VEXRISCV_CONTROL ((volatile struct hal_vexriscv_control *)HAL_ID_ADDRESS)
+
+static inline void hal_board_lock(void) {
+    uint32_t drawn = HAL_VEXRISCV_CONTROL->ticket;
+    for (uint32_t serving = drawn >> 8; serving != (drawn & 0xff);)
+        serving = HAL_VEXRISCV_CONTROL->serving;
+}
+
+static inline void hal_board_unlock(void) {
+    HAL_VEXRISCV_CONTROL->serving = 0;
+}
+
+/* All cores' counters agree with the CLINT's mtime, and reading one needs no bus. */
+static inline uint64_t hal_board_cycles(void) {
+    return hal_csr_read_counter(mcycle);
+}
+
+#endif

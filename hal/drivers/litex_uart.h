@@ -1,0 +1,28 @@
+/* LiteX's UART, whose registers are a word each. The line's speed is fixed in the hardware. */
+#ifndef HAL_DRIVERS_LITEX_UART_H
+#define HAL_DRIVERS_LITEX_UART_H
+
+#include <stdint.h>
+
+struct hal_litex_uart {
+    uint32_t rxtx, txfull, rxempty, ev_status, ev_pending, ev_enable, txempty;
+};
+
+static inline void hal_litex_uart_put(uintptr_t base, char byte) {
+    volatile struct hal_litex_uart *uart = (void *)base;
+    /* Locks order memory only: tie the device's accesses to the memory accesses around them. */
+    __asm__ volatile("fence rw, io" : : : "memory");
+    while (uart->txfull)
+        continue;
+    uart->rxtx = (uint8_t)byte;
+    __asm__ volatile("fence o, w" : : : "memory");
+}
+
+/* Waits until the last byte is on the line. */
+static inline void hal_litex_uart_drain(uintptr_t base) {
+    volatile struct hal_litex_uart *uart = (void *)base;
+    while (!uart->txempty)
+        continue;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* Atomics from the board's lock; see locked.h. */
+#include "hal/hal.h"
+
+static inline volatile hal_word_t *seize(hal_word_t *word) {
+    if ((uintptr_t)word % sizeof *word)
+        hal_load(word); /* traps now, since reporting a trap needs the lock */
+    hal_board_lock();
+    /* The lock is a device. The access comes after taking it, and after all earlier accesses. */
+    __asm__ volatile("fence iorw, rw" : : : "memory");
+    return word;
+}
+
+static inline void let_go(void) {
+    /* And before the next holder's, and all later ones. */
+    __asm__ volatile("fence rw, iorw" : : : "memory");
+    hal_board_unlock();
+}
+
+void hal_store(hal_word_t *word, hal_word_t value) {
+    *seize(word) = value;
+    let_go();
+}
+
+#define DEFINE_ATOMIC(name, result)                                                                \
+    hal_word_t name(hal_word_t *word, hal_word_t operand) {                                        \
+        volatile hal_word_t *held = seize(word);                                                   \
+        hal_word_t old = *held;                                                                    \
+        *held = (result);                                                                          \
+        let_go();                                                                                  \
+        return old;                                                                                \
+    }
+DEFINE_ATOMIC(hal_swap, operand)
+DEFINE_ATOMIC(hal_fetch_add, (old + operand))
+DEFINE_ATOMIC(hal_fetch_or, (old | operand))
+DEFINE_ATOMIC(hal_fetch_and, (old & operand))
+
+hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected, hal_word_t value) {
+    volatile hal_word_t *held = seize(word);
+    hal_word_t old = *held;
+    if (old == expected)
+        *held = value;
+    let_go();
+    return old;
+}

@@ -1,0 +1,73 @@
+"""Runs an image on the RTL of the VexRiscv SoC."""
+
+import re
+import struct
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from antler import host, soc
+from antler.boot import Boot
+from antler.console import ESCAPE, PROGRESS, Console
+from antler.errors import Failure
+from antler.options import Options
+from antler.runners import follow
+from antler.soc import memory, simulator
+
+COUNTS = struct.Struct("<QQ")  # in the file `bus`; see bench.cpp
+
+
+def check_tools(options: Options) -> None:
+    simulator.check_tools()
+
+
+def bus_use(work: Path) -> Iterator[tuple[str, float]]:
+    """For each app, the share of cycles with a busy bus, between its `running` and `checking`."""
+    counts = (work / "bus").read_bytes()
+    phases = rb"(?:%s)?([\w-]+): (running|checking)\n" % (ESCAPE + PROGRESS)
+    start = 0
+    for phase in re.finditer(phases, (work / "uart").read_bytes()):
+        if phase[2] == b"running":
+            start = phase.end() - 1
+        elif start:
+            began, ended = (
+                COUNTS.unpack_from(counts, at * COUNTS.size) for at in (start, phase.start())
+            )
+            yield phase[1].decode(), (ended[1] - began[1]) / (ended[0] - began[0])
+
+
+def launch(
+    work: Path, image: Path, cores: int, harts: int, ram: int, arguments: str = "", typed: str = ""
+) -> subprocess.Popen[bytes]:
+    """What the SoC sends goes to the file `uart`."""
+    entry = memory.write(work / soc.RAM_FILE, image, ram, arguments)
+    bench = simulator.program(cores)
+    (work / "typed").write_text(typed)
+    with (work / "uart").open("wb") as uart, (work / "typed").open("rb") as keys:
+        return subprocess.Popen(
+            [bench, str(entry), str(harts), str(ram)],
+            cwd=work,
+            stdin=keys,
+            stdout=uart,
+            start_new_session=True,  # Ctrl-C is ours to handle
+            preexec_fn=lambda: host.prepare_child(None),
+        )
+
+
+def run(boot: Boot, console: Console) -> int:
+    if boot.debugging:
+        raise Failure("these cores have no debug port: use gdb on BOARD=virt32")
+    cores = soc.cores_for(boot.options.harts)
+    with launch(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
+        try:
+            status = follow(bench, boot, console, str)
+        finally:
+            bench.kill()
+    if not status and not boot.options.src:
+        for app, share in bus_use(boot.work):
+            print(
+                f"antler: {app}: the shared bus was busy in {share:.0%} of the cycles",
+                file=sys.stderr,
+            )
+    return status
