@@ -129,10 +129,21 @@ class Cluster(LiteXModule):
             (_within(DEVICE_BYTES, CONTROL), self.control.bus),
         ]
         self.bus = wishbone.InterconnectShared(
-            self.masters, slaves, register=True, timeout_cycles=BUS_PATIENCE
+            [self._yielding(bus) for bus in self.masters],
+            slaves,
+            register=True,
+            timeout_cycles=BUS_PATIENCE,
         )
         self.comb += self.control.hart.eq(self.bus.arbiter.rr.grant[1:])
         self.pins: set[Any] = set()
+
+    def _yielding(self, master: Any) -> Any:
+        """Lets go of the bus with its last acknowledgement, and not a cycle later. An access then
+        takes the bus for two cycles instead of three."""
+        port = wishbone.Interface.like(master)
+        done = master.ack & (master.cti != wishbone.CTI_BURST_INCREMENTING)
+        self.comb += [master.connect(port, omit={"cyc"}), port.cyc.eq(master.cyc & ~done)]
+        return port
 
     def pin(self, name: str, width: int = 1) -> Any:
         signal = Signal(width, name_override=name)
@@ -161,7 +172,7 @@ def for_simulation(cores: int) -> Cluster:
         top.pin("tx").eq(top.pads.tx),
         top.pin("ended").eq(top.control.ended),
         top.pin("status", 8).eq(top.control.status),
-        top.pin("busy").eq(top.bus.arbiter.rr.request != 0),
+        top.pin("busy").eq(Cat(master.cyc for master in top.masters) != 0),
         top.pin("unanswered").eq(top.bus.timeout.error),
         top.pin("hart", 3).eq(top.control.hart),
         top.pin("word", 30).eq(address),

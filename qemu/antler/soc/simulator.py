@@ -27,7 +27,7 @@ def program(cores: int) -> Path:
         command += ["-j", str(len(os.sched_getaffinity(0))), "-Wno-fatal", "-Wno-lint", "-O3"]
         command += ["--x-assign", "0", "--x-initial", "0", "--no-timing", "--output-split", "0"]
         command += ["-CFLAGS", f"-std=c++17 -DBIT_CYCLES={soc.SIMULATED_BIT_CYCLES}"]
-        command += ["-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"]
+        command += ["-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
         soc.run_tool([*command, *design.for_simulation(cores).write(work), "bench.cpp"], work)
         (work / "kept").mkdir()
         (work / "obj_dir" / "bench").rename(work / "kept" / "bench")
