@@ -18,7 +18,17 @@ static inline void hal_litex_uart_put(uintptr_t base, char byte) {
     __asm__ volatile("fence o, w" : : : "memory");
 }
 
-/* Waits until the last byte is on the line. */
+static inline char hal_litex_uart_get(uintptr_t base) {
+    enum { RECEIVED = 2 };
+    volatile struct hal_litex_uart *uart = (void *)base;
+    while (uart->rxempty)
+        continue;
+    char byte = (char)uart->rxtx;
+    uart->ev_pending = RECEIVED; /* this, and not reading, takes the byte from the queue */
+    return byte;
+}
+
+/* Waits until the last byte has been sent. */
 static inline void hal_litex_uart_drain(uintptr_t base) {
     volatile struct hal_litex_uart *uart = (void *)base;
     while (!uart->txempty)

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from antler import board, tools
+from antler import board, csr_json, tools
 from antler.errors import Failure
 from antler.options import Options
 from antler.paths import BUILD, CACHE, ROOT
@@ -68,7 +68,9 @@ def firmware(options: Options) -> Firmware:
     toolchain = tools.toolchain(options.cross_compile)
     compiler = Path(toolchain + "gcc").resolve()
     identity = _digest(toolchain, compiler, compiler.stat().st_size)
-    name = "-".join(filter(None, [chosen.name, options.sanitize, _digest(identity, chosen.folder)]))
+    soc = csr_json.read(options.csr).variables() if options.csr else {}
+    variant = _digest(identity, chosen.folder, *soc.values())
+    name = "-".join(filter(None, [chosen.name, options.sanitize, variant]))
     folder = _make(
         "runtime/firmware.mk",
         BUILD / name,
@@ -79,6 +81,7 @@ def firmware(options: Options) -> Firmware:
         CACHE=CACHE,
         CROSS_COMPILE=toolchain,
         TOOLCHAIN_ID=identity,
+        **soc,
     )
     return Firmware(folder, toolchain)
 

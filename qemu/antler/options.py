@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from antler import board
+from antler import board, csr_json
 from antler.errors import Failure, suggest
 
 MOST_HARTS = 512
@@ -124,7 +124,10 @@ class Options:
     scratch: int | None = option(None, size("1", "1G"), "bytes a cluster (2M)")
     stack: int | None = option(None, size("2K", "1G"), "bytes a hart (16K)")
     ram: int | None = option(None, size("4M", "64G"), "bytes in all (sized from the job)")
-    board: str = option("virt", str, "virt, virt-sbi, virt32, host, vexriscv, or a board's folder")
+    board: str = option(
+        "virt", str, "virt, virt-sbi, virt32, host, vexriscv, litex-smp, or a folder"
+    )
+    csr: Path | None = option(None, path, "the SoC's csr.json, for litex-smp")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
     chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
@@ -172,7 +175,12 @@ def parse_value(name: str, text: str, parser: Parser) -> Any:
 
 
 def parse(given: dict[str, str]) -> Options:
-    given = board.load(given.get("BOARD", Options.board)).defaults | given
+    defaults = dict(board.load(given.get("BOARD", Options.board)).defaults)
+    if "SRC" in given:
+        defaults.pop("CLASS", None)
+    if "CSR" in given:
+        defaults["HARTS"] = str(csr_json.read(path(given["CSR"])).harts)
+    given = defaults | given
     return Options(
         **{
             FIELDS[name].name: parse_value(name, text, FIELDS[name].metadata["parse"])
@@ -193,6 +201,10 @@ def _check_board(options: Options) -> None:
         raise Failure(f"TIMING={options.timing}: {where} has no chip model, and runs only native")
     if options.shuffle is not None and options.timing == "native":
         raise Failure("SHUFFLE needs the chip model: TIMING=chip or ideal, on a QEMU board")
+    if options.csr and chosen.runner != "litex":
+        raise Failure("CSR goes with BOARD=litex-smp")
+    if options.csr and options.harts > (cores := csr_json.read(options.csr).harts):
+        raise Failure(f"HARTS={options.harts}: the SoC of {options.csr} has {cores}")
     if options.sanitize and chosen.runner != "process":
         raise Failure("SANITIZE goes with BOARD=host")
 

@@ -14,7 +14,8 @@ enum {
     LINE = 64,
     PAGE = 4096,
     SMALLEST_STACK = 2048,
-    GUARD_PART = 4, /* of a stack, up to a page */
+    GUARD_PART = 4,      /* of a stack, up to a page */
+    MAIN_STACK_PART = 4, /* of RAM, at most */
     SMALLEST_HEAP = 1024,
     /* A hart's deque and its heap each get this part of its share of scratch, within limits. */
     CORNER_PART = 16,
@@ -106,6 +107,11 @@ static bool has_main_stack(unsigned index) {
     return index == hal_machine.main_hart && ant__main_stack_size;
 }
 
+static size_t main_stack_size(void) {
+    size_t most = align_up((hal_machine.ram_end - hal_machine.ram_start) / MAIN_STACK_PART, LINE);
+    return ant__main_stack_size < most ? ant__main_stack_size : most;
+}
+
 static struct arena take_stacks(struct arena *scratch, const struct cluster_entry *entry) {
     size_t size = align_up(ant__options.stack, LINE);
     bool fits = size <= ant__chip.scratch_size / entry->harts / 2;
@@ -121,7 +127,7 @@ static struct arena take_stacks(struct arena *scratch, const struct cluster_entr
 static void place_stack(struct hal_hart *hart, unsigned index, struct arena *stacks) {
     size_t size = align_up(ant__options.stack, LINE);
     bool apart = has_main_stack(index);
-    size = apart && size < ant__main_stack_size ? ant__main_stack_size : size;
+    size = apart && size < main_stack_size() ? main_stack_size() : size;
     hart->guard_size = guard_for(size);
     hart->stack_bottom =
         (uintptr_t)take(apart ? &dram : stacks, hart->guard_size + size, apart ? PAGE : LINE) +

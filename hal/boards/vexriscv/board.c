@@ -19,6 +19,10 @@ void hal_board_put(char byte) {
     hal_litex_uart_put(UART, byte);
 }
 
+char hal_board_get(void) {
+    return hal_litex_uart_get(UART);
+}
+
 void hal_board_exit(int status) {
     hal_litex_uart_drain(UART);
     HAL_VEXRISCV_CONTROL->exit = (uint32_t)status;
