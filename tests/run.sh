@@ -4,6 +4,8 @@ set -eu
 cd "$(dirname "$0")/.."
 # The tests run make themselves, and must not inherit this one's options.
 unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES
+# They start Python a thousand times.
+unset PYTHONDONTWRITEBYTECODE
 
 goal=$1 only=
 shift

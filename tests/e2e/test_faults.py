@@ -79,16 +79,16 @@ def test_timeout(machine):
 
 
 def processes():
-    """Those that are alive, as (id, name, parent)."""
-    for stat in Path("/proc").glob("[0-9]*/stat"):
+    """Those that are alive, as (id, command line, parent)."""
+    for folder in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            name, _, rest = stat.read_text().partition("(")[2].rpartition(")")
-            if rest.split()[0] != "Z":
-                yield stat.parent.name, name, int(rest.split()[1])
+            state, parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+            if state != "Z":
+                yield folder.name, (folder / "cmdline").read_bytes(), int(parent)
 
 
 def emulators_of(antler):
-    return [pid for pid, name, parent in processes() if parent == antler and "qemu" in name]
+    return [pid for pid, line, parent in processes() if parent == antler and b"-kernel" in line]
 
 
 def eventually(condition):
