@@ -49,7 +49,7 @@ SECTIONS {
     ant_per_hart : { *(ant_per_hart) } >RAM :code
 
     /* Each hart gets a copy of these two. */
-    .tdata : ALIGN(4096) {
+    .tdata ALIGN(4096) : {
         boot_tls_start = .;
         *(.tdata.hot)
         *(.tdata .tdata.*)
