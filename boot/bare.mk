@@ -6,6 +6,7 @@ LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$
 # The compiler's headers come before newlib's, whose <stdatomic.h> does not work with it.
 BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
     -isystem $(LIBC)/include
+BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
 BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/*.c) hal/riscv/switch.S hal/riscv/context.c
 LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
     -Wl,--orphan-handling=error

@@ -20,6 +20,7 @@ SECTIONS {
         KEEP(*(.text.boot_start))
         boot_runtime_start = .;
         *libantler.a:*(.text .text.*)
+        *libgomp.a:*(.text .text.*)
         boot_runtime_end = .;
         EXCLUDE_FILE(*libantler-*.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
         boot_library_start = .;

@@ -16,7 +16,7 @@ AR := $(CROSS_COMPILE)ar
 TARGET_FLAGS := $(ARCH) -ffunction-sections -fdata-sections -Iruntime/include -Iapps/include \
     $(BOARD_DIRS:%=-I%) -I. $(BOARD_FLAGS)
 LINK_FLAGS += -L$(OUT) -Wl,--gc-sections
-LIBRARIES := -Wl,--whole-archive -lantler -Wl,--no-whole-archive $(SYSTEM_LIBRARIES)
+LIBRARIES := -Wl,--whole-archive -lantler -Wl,--no-whole-archive -lgomp $(SYSTEM_LIBRARIES)
 
 # No fused multiply-add unless written as one, so that results are the same on every board. No
 # scheduling before register allocation: on these simple cores it only causes spills.
@@ -24,10 +24,12 @@ OWN_FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -Werror -ffp-contract=off -fno-math
     -fno-schedule-insns -fdebug-prefix-map="$(CURDIR)"=. -DHAL_BOARD_NAME='"$(BOARD)"'
 
 objects = $(patsubst %,$(OUT)/%.o,$(basename $(sort $1)))
-PORTABLE := $(filter-out runtime/libc/% runtime/glibc/%,$(wildcard hal/drivers/*.c runtime/*/*.c))
+PORTABLE := $(filter-out runtime/libc/% runtime/glibc/% runtime/openmp/%, \
+    $(wildcard hal/drivers/*.c runtime/*/*.c))
 RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
 # Linked only if called for, so a program may use the same names for things of its own.
 ON_DEMAND := $(call objects,$(ON_DEMAND_SOURCES))
+OPENMP := $(call objects,$(wildcard runtime/openmp/*.c))
 APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c))
 
 all: $(OUT)/antler.elf $(OUT)/libapps.a
@@ -44,7 +46,7 @@ ifneq ($$(file <$(OUT)/$1),$$($2))
 $$(file >$(OUT)/$1,$$($2))
 endif
 endef
-OBJECTS := $(RUNTIME) $(ON_DEMAND) $(APPS)
+OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS)
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -59,10 +61,12 @@ $(OUT)/%.o: %.S $(OUT)/settings
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(APPS)
 $(OUT)/libantler-posix.a: $(ON_DEMAND)
-$(OUT)/libantler.a $(OUT)/libantler-posix.a $(OUT)/libapps.a: $(OUT)/objects
+$(OUT)/libgomp.a: $(OPENMP)
+ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-posix gomp apps)
+$(ARCHIVES): $(OUT)/objects
 	rm -f $@.new && $(AR) qcsD $@.new $(filter %.o,$^) && mv $@.new $@
 
-$(OUT)/antler.elf: $(OUT)/libantler.a $(OUT)/libantler-posix.a $(OUT)/libapps.a $(SCRIPTS)
+$(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
 
 .DELETE_ON_ERROR:

@@ -33,7 +33,7 @@ class Firmware:
         lines = (line.split() for line in (self.folder / "settings").read_text().splitlines())
         flags = next(words[1:] for words in lines if words[0] == kind)
         for i, flag in enumerate(flags):
-            if flag[:2] in ("-I", "-L", "-T"):
+            if flag[:2] in ("-B", "-I", "-L", "-T"):
                 flags[i] = flag[:2] + str(ROOT / flag[2:])
             elif i and flags[i - 1] == "-isystem":
                 flags[i] = str(ROOT / flag)

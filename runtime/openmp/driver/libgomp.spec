@@ -1,0 +1,2 @@
+# GCC reads this when it links with -fopenmp.
+*link_gomp: -lgomp
