@@ -57,6 +57,7 @@ struct hal_hart {
  * What depends on the processor alone, as hal/riscv/cpu.h has it. */
 void hal_board_init(void);
 void hal_board_put(char byte);
+char hal_board_get(void); /* waits for a byte; only an image with a prompt needs it */
 _Noreturn void hal_board_exit(int status) __attribute__((cold));
 static inline uint64_t hal_board_cycles(void);
 uint64_t hal_board_clock_hz(void);

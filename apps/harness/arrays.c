@@ -1,12 +1,18 @@
 /* Users' input and output, as files of plain arrays; qemu/antler/arrays.py is the other end.
  *
- * A file is a header, and then each array's elements, row by row. All is little-endian. */
+ * A file is a header, and then each array's elements, row by row. All is little-endian.
+ * Linked into an image, each array starts at a multiple of 64 bytes, and is used where it lies.
+ * Sent over the console, the file follows the name of the app's format and a NUL. */
+#include <antler/private/standalone.h>
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "apps/harness/harness.h"
+
+enum { NO_FILE = -1, LINKED_ALIGNMENT = 64 };
 
 static const char magic[8] = "ANTARRAY";
 
@@ -42,6 +48,10 @@ static void read_all(int file, void *data, size_t size) {
 }
 
 static void write_all(int file, const void *data, size_t size) {
+    if (file == NO_FILE) {
+        ant__send_output(data, size);
+        return;
+    }
     for (const char *at = data; size;) {
         ssize_t written = write(file, at, size);
         if (written <= 0)
@@ -51,13 +61,27 @@ static void write_all(int file, const void *data, size_t size) {
     }
 }
 
-/* Returns the file, at the first array. */
-static int read_shapes(void) {
-    struct header header;
+static int read_header(struct header *header) {
+    if (strcmp(harness.input, "-") == 0 && ant__linked_input()) {
+        memcpy(header, ant__linked_input(), sizeof *header);
+        return NO_FILE;
+    }
     int file = open(harness.input, O_RDONLY);
     if (file < 0)
         ant_app_refuse("cannot open the input %s", harness.input);
-    read_all(file, &header, sizeof header);
+    read_all(file, header, sizeof *header);
+    return file;
+}
+
+static void finish(int file) {
+    if (file != NO_FILE)
+        close(file);
+}
+
+/* Returns the file, at the first array. */
+static int read_shapes(void) {
+    struct header header;
+    int file = read_header(&header);
     if (memcmp(header.magic, magic, sizeof magic) != 0 || header.count > MOST_ARRAYS)
         ant_app_refuse("the input is not a file of arrays");
 
@@ -82,7 +106,7 @@ uint64_t harness_open_input(void) {
     if (harness.output && !harness.app->output)
         ant_app_refuse("it has no OUTPUT");
     if (harness.input)
-        close(read_shapes());
+        finish(read_shapes());
     for (size_t i = 0; i < input_count; i++)
         bytes += size_of(&inputs[i]);
     return bytes;
@@ -94,12 +118,19 @@ const char *harness_load_input(void) {
         return NULL;
     int file = read_shapes();
     uint32_t crc = 0;
+    size_t offset = sizeof(struct header);
     for (ant_array_t *array = inputs; array < inputs + input_count; array++) {
-        array->data = ant_app_alloc(size_of(array), 1);
-        read_all(file, array->data, size_of(array));
+        if (file == NO_FILE) {
+            offset += -offset % LINKED_ALIGNMENT;
+            array->data = (char *)ant__linked_input() + offset;
+            offset += size_of(array);
+        } else {
+            array->data = ant_app_alloc(size_of(array), 1);
+            read_all(file, array->data, size_of(array));
+        }
         crc = ant_crc32(crc, array->data, size_of(array));
     }
-    close(file);
+    finish(file);
     snprintf(digest, sizeof digest, "%08lx", (unsigned long)crc);
     return digest;
 }
@@ -136,13 +167,15 @@ void harness_save_output(void) {
         header.shapes[i].rows = outputs[i].rows;
         header.shapes[i].columns = outputs[i].columns;
     }
-    int file = open(harness.output, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    if (file < 0)
+    int file = NO_FILE;
+    if (strcmp(harness.output, "-") == 0)
+        write_all(file, harness.app->output, strlen(harness.app->output) + 1);
+    else if ((file = open(harness.output, O_WRONLY | O_CREAT | O_TRUNC, 0666)) < 0)
         ant_app_refuse("cannot create the output %s", harness.output);
     write_all(file, &header, sizeof header);
     for (size_t i = 0; i < output_count; i++)
         write_all(file, outputs[i].data, size_of(&outputs[i]));
-    close(file);
+    finish(file);
 }
 
 void harness_forget_output(void) {

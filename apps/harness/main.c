@@ -2,7 +2,7 @@
  *
  *     --app=NAME[,NAME] [--class=CLASS] [--input=FILE] [--output=FILE] [--spoil] [name=value ...]
  *
- * With --plan it stops after checking all that, and prints the bytes of DRAM that the run needs.
+ * A FILE of - is the input that is linked in, or the console. With --plan it stops after checking all that, and prints the bytes of DRAM that the run needs.
  * With --list it describes the apps, in JSON. */
 #include <stdio.h>
 #include <string.h>
@@ -23,10 +23,14 @@ static bool take_option(const char *word, const char *prefix, const char **value
     return true;
 }
 
+/* Options and settings may alternate, for what is typed at a prompt follows what is built in. */
 static void read_arguments(char **words) {
-    for (; *words && strncmp(*words, "--", 2) == 0; words++) {
+    char **settings = harness.settings = words;
+    for (; *words; words++) {
         const char *word = *words;
-        if (strcmp(word, "--list") == 0)
+        if (strncmp(word, "--", 2) != 0)
+            *settings++ = *words;
+        else if (strcmp(word, "--list") == 0)
             harness.list = true;
         else if (strcmp(word, "--plan") == 0)
             harness.plan = true;
@@ -38,7 +42,7 @@ static void read_arguments(char **words) {
                  !take_option(word, "--output=", &harness.output))
             ant_app_refuse("unknown option %s", word);
     }
-    harness.settings = words;
+    *settings = NULL;
 }
 
 static _Noreturn void refuse_app(const char *name, size_t length) {

@@ -6,6 +6,8 @@
 
 enum { PATIENCE = 1 << 22 }; /* tries at the lock; its holder may be the hart that has died */
 
+void (*ant__console_put)(enum channel channel, char byte);
+
 static ant_lock_t lock;
 static enum channel current; /* none: what comes before our first switch is the firmware's */
 
@@ -18,6 +20,10 @@ void ant__console_switch(enum channel channel) {
 }
 
 static void put(char byte) {
+    if (ant__console_put) {
+        ant__console_put(current, byte);
+        return;
+    }
     if (byte == ANT__ESCAPE && hal_machine.hosted)
         hal_board_put(byte);
     hal_board_put(byte);
@@ -105,7 +111,7 @@ void ant__console_format(const char *format, va_list arguments) {
 }
 
 void ant__console_exit(int status) {
-    if (hal_machine.hosted) {
+    if (hal_machine.hosted || ant__console_put) {
         ant__console_switch(CHANNEL_END);
         ant__console_print("%d\n", status);
     }

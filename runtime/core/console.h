@@ -15,8 +15,13 @@ enum channel {
     CHANNEL_ERROR = 'e',
     CHANNEL_FAULT = 'f',    /* the host turns its traces into source lines */
     CHANNEL_PROGRESS = 'p', /* dropped if there is no host */
-    CHANNEL_END = 'x',      /* the exit status, in decimal; likewise */
+    CHANNEL_END = 'x',      /* the exit status, in decimal */
+    CHANNEL_BEGIN = 'b',    /* these two are for an image that stands alone */
+    CHANNEL_DATA = 'd',
 };
+
+/* Where such an image's bytes go instead. It is set while booting, or never. */
+extern void (*ant__console_put)(enum channel channel, char byte);
 
 /* Nothing from another hart comes between these bytes. */
 void ant__console_write(enum channel channel, const char *bytes, size_t size);

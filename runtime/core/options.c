@@ -17,6 +17,7 @@ static const struct {
     size_t *number;
     const char **text;
 } known[] = {
+    {"--harts=", .number = &ant__options.harts},
     {"--clusters=", .number = &ant__options.clusters},
     {"--cluster-harts=", .number = &ant__options.cluster_harts},
     {"--io-harts=", .number = &ant__options.io_harts},
@@ -39,8 +40,7 @@ static int hex_digit(char c) {
     return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
-/* Decodes the word at *cursor in place and moves past it, or returns NULL. */
-static char *next_word(char **cursor) {
+char *ant__next_word(char **cursor) {
     char *from = *cursor;
     while (*from == ' ')
         from++;
@@ -69,17 +69,19 @@ static const char *after(const char *word, const char *prefix) {
     return word;
 }
 
+/* Digits, and perhaps K or M. */
 static size_t number(const char *word, const char *digits) {
+    const char *end = digits;
     size_t value = 0;
-    do {
-        if (*digits < '0' || *digits > '9' || value > UINT32_MAX / 10 - 1)
-            ant__refuse("the boot argument %s needs a whole number below 2^32", word);
-        value = value * 10 + (size_t)(*digits - '0');
-    } while (*++digits);
-    return value;
+    while (*end >= '0' && *end <= '9' && value < UINT32_MAX / 10)
+        value = value * 10 + (size_t)(*end++ - '0');
+    unsigned shift = *end == 'K' ? 10 : *end == 'M' ? 20 : 0;
+    if (end == digits || end[shift != 0] || value > UINT32_MAX >> shift)
+        ant__refuse("the boot argument %s needs a whole number below 2^32", word);
+    return value << shift;
 }
 
-static void apply(const char *word) {
+bool ant__apply_option(const char *word) {
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         const char *value = after(word, known[i].prefix);
         if (!value)
@@ -88,9 +90,9 @@ static void apply(const char *word) {
             *known[i].number = number(word, value);
         else
             *known[i].text = value;
-        return;
+        return true;
     }
-    ant__refuse("unknown boot argument %s; the program's own come after --", word);
+    return false;
 }
 
 __attribute__((weak)) ant__prelude_fn *ant__prelude(const char *words) {
@@ -98,13 +100,24 @@ __attribute__((weak)) ant__prelude_fn *ant__prelude(const char *words) {
     return NULL;
 }
 
+__attribute__((weak)) char *ant__choose_arguments(char *from_boot) {
+    return from_boot;
+}
+
 void ant__read_options(char *arguments) {
-    for (const char *word; (word = next_word(&arguments));) {
+    arguments = ant__choose_arguments(arguments);
+    for (const char *word; (word = ant__next_word(&arguments));) {
         const char *rest = after(word, "--");
         if (rest && !*rest)
             break;
-        apply(word);
+        if (!ant__apply_option(word))
+            ant__refuse("unknown boot argument %s; the program's own come after --", word);
     }
+    if (ant__options.harts > hal_machine.hart_count)
+        ant__refuse("HARTS=%zu, but the machine has %u", ant__options.harts,
+                    hal_machine.hart_count);
+    if (ant__options.harts)
+        hal_machine.hart_count = (unsigned)ant__options.harts;
     ant__options.program_words = arguments;
     ant__options.prelude = ant__prelude(arguments);
 }
@@ -117,13 +130,13 @@ int ant__program_arguments(char ***argv) {
     if (!words)
         ant__refuse("DRAM has no room for the program's arguments");
     for (size_t i = 0; i < ant__options.variables; i++)
-        if (!(*words++ = next_word(&ant__options.program_words)))
+        if (!(*words++ = ant__next_word(&ant__options.program_words)))
             ant__refuse("--env=%zu, but fewer words follow --", ant__options.variables);
     *words++ = NULL;
     *argv = words;
     int count = 0;
     words[count++] = "antler";
-    while ((words[count] = next_word(&ant__options.program_words)))
+    while ((words[count] = ant__next_word(&ant__options.program_words)))
         count++;
     return count;
 }

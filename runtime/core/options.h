@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 struct options {
+    size_t harts;    /* 0: all that the machine has */
     size_t clusters; /* 0: as many as cluster_harts asks for */
     size_t cluster_harts, io_harts, scratch, stack;
     size_t log, lock_waits, shuffle; /* the last is its seed + 1, and is only reported */
@@ -20,6 +21,15 @@ struct options {
 extern struct options ant__options;
 
 void ant__read_options(char *arguments);
+
+/* Returns the arguments to read. `antler image` replaces this, to bring its own. */
+char *ant__choose_arguments(char *from_boot);
+
+/* Decodes the word at *cursor in place and moves past it, or returns NULL. */
+char *ant__next_word(char **cursor);
+
+/* Returns false if the word is not one of the runtime's options. */
+bool ant__apply_option(const char *word);
 
 /* Makes the program's argv and its `environment`, and returns argc. */
 int ant__program_arguments(char ***argv);

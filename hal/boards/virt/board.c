@@ -13,6 +13,10 @@ void hal_board_put(char byte) {
     hal_ns16550_put(UART, byte);
 }
 
+char hal_board_get(void) {
+    return hal_ns16550_get(UART);
+}
+
 void hal_board_exit(int status) {
     *(volatile uint32_t *)FINISHER =
         status ? (uint32_t)status << 16 | FINISHER_FAIL : FINISHER_PASS;
