@@ -3,7 +3,8 @@
 # The antler command runs this, under a lock, with BOARD, BOARD_DIR, OUT, CACHE, CROSS_COMPILE and
 # TOOLCHAIN_ID set. Other runs may be reading what it replaces, so each product appears by a rename.
 
-.DEFAULT_GOAL := all
+# `parts` is only the libraries and the sources in PARTS, for an image of a few apps.
+.DEFAULT_GOAL := $(or $(GOAL),all)
 
 # Where hal_board.h and memory.ld are looked for.
 BOARD_DIRS := $(BOARD_DIR)
@@ -24,7 +25,7 @@ OWN_FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -Werror -ffp-contract=off -fno-math
     -fno-schedule-insns -fdebug-prefix-map="$(CURDIR)"=. -DHAL_BOARD_NAME='"$(BOARD)"'
 
 objects = $(patsubst %,$(OUT)/%.o,$(basename $(sort $1)))
-PORTABLE := $(filter-out runtime/libc/% runtime/glibc/% runtime/openmp/%, \
+PORTABLE := $(filter-out runtime/libc/% runtime/glibc/% runtime/nolibc/% runtime/openmp/%, \
     $(wildcard hal/drivers/*.c runtime/*/*.c))
 RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
 # Linked only if called for, so a program may use the same names for things of its own.
@@ -34,11 +35,18 @@ APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c))
 
 all: $(OUT)/antler.elf $(OUT)/libapps.a
 
+# For CFLAGS=-nolibc: what needs no C library, and the little that stands in for one.
+CORE := boot hal $(addprefix runtime/,core debug ipc memory selftest standalone sync tasks threads)
+WITHOUT_LIBC := $(call objects,$(addprefix nolibc/,$(wildcard runtime/nolibc/*.c) \
+    $(filter $(CORE:%=%/%) $(BOARD_DIR)/%,$(PORTABLE) $(BOARD_SOURCES))))
+nolibc: $(OUT)/nolibc/libantler.a
+
 # Rewritten only if it would differ, and everything depends on it.
 define SETTINGS
 compile $(TARGET_FLAGS)
 link $(LINK_FLAGS)
 libraries $(LIBRARIES)
+nolibc -Wl,--whole-archive -l:nolibc/libantler.a -Wl,--no-whole-archive -lgcc
 own $(OWN_FLAGS)
 endef
 define remember
@@ -46,7 +54,7 @@ ifneq ($$(file <$(OUT)/$1),$$($2))
 $$(file >$(OUT)/$1,$$($2))
 endif
 endef
-OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS)
+OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC)
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -58,16 +66,30 @@ $(OUT)/%.o: %.S $(OUT)/settings
 	@mkdir -p $(@D)
 	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
+# Never timed.
+$(OUT)/runtime/standalone/%.o: OWN_FLAGS += -Os
+
+# For size. Freestanding, or GCC makes memset's loop a call to memset.
+$(OUT)/nolibc/%.o: %.c $(OUT)/settings $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -Os -ffreestanding -MMD -MP -c $< -o $@
+
+$(OUT)/nolibc/%.o: %.S $(OUT)/settings
+	@mkdir -p $(@D)
+	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(APPS)
 $(OUT)/libantler-posix.a: $(ON_DEMAND)
 $(OUT)/libgomp.a: $(OPENMP)
 ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-posix gomp apps)
-$(ARCHIVES): $(OUT)/objects
+parts: $(filter-out %/libapps.a,$(ARCHIVES)) $(call objects,$(PARTS))
+$(OUT)/nolibc/libantler.a: $(WITHOUT_LIBC)
+$(ARCHIVES) $(OUT)/nolibc/libantler.a: $(OUT)/objects
 	rm -f $@.new && $(AR) qcsD $@.new $(filter %.o,$^) && mv $@.new $@
 
 $(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
 
 .DELETE_ON_ERROR:
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(patsubst %.o,%.d,$(call objects,$(PARTS)))

@@ -2,8 +2,9 @@
  *
  *     --app=NAME[,NAME] [--class=CLASS] [--input=FILE] [--output=FILE] [--spoil] [name=value ...]
  *
- * A FILE of - is the input that is linked in, or the console. With --plan it stops after checking all that, and prints the bytes of DRAM that the run needs.
- * With --list it describes the apps, in JSON. */
+ * A FILE of - is the input that is linked in, or the console. With --plan it stops after checking
+ * all that, and prints the bytes of DRAM that the run needs. With --list it describes the apps, in
+ * JSON. */
 #include <stdio.h>
 #include <string.h>
 

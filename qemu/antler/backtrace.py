@@ -7,12 +7,12 @@ import itertools
 import re
 import subprocess
 from collections.abc import Callable, Iterable
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from elftools.dwarf.callframe import FDE, RegisterRule
 from elftools.elf.elffile import ELFFile
 
-from antler.boot import Boot
 from antler.paths import ROOT
 
 MOST_CALLS = 64
@@ -31,8 +31,15 @@ class Frame:
         return f"at {self.function} ({self.place})" if self.place else f"in {self.function}"
 
 
+class Linked(Protocol):
+    @property
+    def image(self) -> Path: ...
+    @property
+    def toolchain(self) -> str: ...
+
+
 class Image:
-    def __init__(self, boot: Boot) -> None:
+    def __init__(self, boot: Linked) -> None:
         self._boot = boot
         self._elf = ELFFile.load_from_path(str(boot.image))
         self._frames: dict[int, list[Frame]] = {}

@@ -41,12 +41,12 @@ class Boot:
 
     def arguments(self, hosted: bool = True) -> str:
         """As runtime/core/options.h reads them."""
-        runtime = _joined([f"--hosted={int(hosted)}", *self.runtime_arguments])
-        line = f"{runtime:{RUNTIME_WORDS_WIDTH}} {_joined(['--', *self.program_arguments])}"
+        runtime = joined([f"--hosted={int(hosted)}", *self.runtime_arguments])
+        line = f"{runtime:{RUNTIME_WORDS_WIDTH}} {joined(['--', *self.program_arguments])}"
         if len(line) >= ARGUMENTS_MAX:
             raise Failure(f"ARGS is too long: with ENV, it has room for {ARGUMENTS_MAX} bytes")
         return line
 
 
-def _joined(words: Sequence[str]) -> str:
+def joined(words: Sequence[str]) -> str:
     return " ".join(quote_from_bytes(os.fsencode(word), "=,/:+") or "%00" for word in words)

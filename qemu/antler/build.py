@@ -44,7 +44,7 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in FOREIGN}
 
 
-def _run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
+def run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
     if subprocess.run(command, cwd=cwd, env=environment(), stdout=sys.stderr).returncode:
         raise Failure(f"{what} did not build")
 
@@ -55,7 +55,7 @@ def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
     jobs = f"-j{len(os.sched_getaffinity(0))}"
     with (ROOT / out / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        _run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, ROOT)
+        run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, ROOT)
     return ROOT / out
 
 
@@ -63,7 +63,8 @@ def _digest(*parts: object) -> str:
     return f"{zlib.crc32(os.fsencode(' '.join(map(str, parts)))):08x}"
 
 
-def firmware(options: Options) -> Firmware:
+def firmware(options: Options, only: Sequence[Path] | None = None) -> Firmware:
+    """With `only`, there is no benchmark image, and just those of the apps' sources are built."""
     chosen = board.load(options.board)
     toolchain = tools.toolchain(options.cross_compile)
     compiler = Path(toolchain + "gcc").resolve()
@@ -81,6 +82,8 @@ def firmware(options: Options) -> Firmware:
         CACHE=CACHE,
         CROSS_COMPILE=toolchain,
         TOOLCHAIN_ID=identity,
+        GOAL="nolibc" if "-nolibc" in options.cflags else "all" if only is None else "parts",
+        PARTS=" ".join(map(str, only or ())),
         **soc,
     )
     return Firmware(folder, toolchain)
@@ -95,24 +98,32 @@ def model(qemu: str) -> Path:
     )
 
 
-def _link(base: Firmware, inputs: Sequence[str], cflags: Sequence[str], image: Path) -> None:
+def link_command(
+    base: Firmware, inputs: Sequence[str], cflags: Sequence[str], image: Path
+) -> list[str]:
     compile_flags = base.flags("compile")
     first_include = next(i for i, flag in enumerate(compile_flags) if flag.startswith("-I"))
     command = [base.toolchain + "gcc", *compile_flags[:first_include], "-O2", "-g"]
     command += [*inputs, *cflags, *compile_flags[first_include:]]  # the user's folders come first
-    _run([*command, *base.flags("link"), *base.flags("libraries"), "-o", str(image)], "the program")
+    libraries = base.flags("nolibc" if "-nolibc" in cflags else "libraries")
+    return [*command, *base.flags("link"), *libraries, "-o", str(image)]
+
+
+def own_sources(options: Options) -> list[str]:
+    """SRC's files, or APP_DIR's."""
+    if not options.app_dir:
+        return [str(file.absolute()) for file in options.src]
+    sources = sorted(str(file) for file in options.app_dir.absolute().rglob("*.c"))
+    if not sources:
+        raise Failure(f"APP_DIR={options.app_dir}: the folder has no .c file")
+    return sources
 
 
 def image(options: Options, base: Firmware, work: Path) -> Path:
     """The image to boot: the benchmark image, with APP_DIR's apps if any, or SRC's program."""
-    if options.src:
-        inputs = [str(file.absolute()) for file in options.src]
-    elif options.app_dir:
-        inputs = sorted(str(file) for file in options.app_dir.absolute().rglob("*.c"))
-        if not inputs:
-            raise Failure(f"APP_DIR={options.app_dir}: the folder has no .c file")
-        inputs += ["-Wl,--whole-archive", "-lapps", "-Wl,--no-whole-archive"]
-    else:
+    if not (inputs := own_sources(options)):
         return base.image
-    _link(base, inputs, options.cflags, work / "program.elf")
+    if not options.src:
+        inputs += ["-Wl,--whole-archive", "-lapps", "-Wl,--no-whole-archive"]
+    run(link_command(base, inputs, options.cflags, work / "program.elf"), "the program")
     return work / "program.elf"

@@ -79,6 +79,20 @@ def compare(arguments: Sequence[str]) -> int:
     return compare.main(arguments)
 
 
+def image(arguments: Sequence[str]) -> int:
+    """make an image for a real board, in OUT (image); with PROMPT=1 it asks for options"""
+    from antler.standalone import job
+
+    return job.main(arguments)
+
+
+def report(arguments: Sequence[str]) -> int:
+    """turn such an image's log, UART, into a sweep's folder OUT, and OUTPUT; IMAGE is its ELF"""
+    from antler.standalone import report
+
+    return report.main(arguments)
+
+
 def list_apps(arguments: Sequence[str]) -> int:
     """name the apps, with their parameters and classes"""
     with job.built(dataclasses.replace(_options(arguments), timing="native", src=())) as built:
@@ -89,6 +103,8 @@ def list_apps(arguments: Sequence[str]) -> int:
 def build(arguments: Sequence[str]) -> int:
     """build the benchmark image, and print its path"""
     with job.built(_options(arguments)) as built:
+        if built.board.runner == "command":
+            raise Failure("this board's images have their options built in: use `make image`")
         print(built.firmware.image)
     return 0
 
@@ -106,6 +122,8 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "gdbserver": gdbserver,
     "sweep": sweep,
     "compare": compare,
+    "image": image,
+    "report": report,
     "list": list_apps,
     "build": build,
     "help": show_help,

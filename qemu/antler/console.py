@@ -10,6 +10,7 @@ FIRMWARE = b""  # whatever runs before Antler
 
 class Console:
     def __init__(self, output: BinaryIO, error: BinaryIO) -> None:
+        self.status: int | None = None  # once a machine that never stops has given it
         self.phase = ""  # the last word on progress
         self.kept = {FAULT: b"", END: b"", WHERE: b"", FIRMWARE: b""}
         self._sinks = {OUTPUT: output, ERROR: error}

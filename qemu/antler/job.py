@@ -29,20 +29,27 @@ INPUT, OUTPUT = "input.arrays", "output.arrays"
 class Job:
     """A built image, and a folder to run it in."""
 
-    def __init__(self, options: Options, work: Path) -> None:
+    def __init__(self, options: Options, work: Path, to_run: bool = True) -> None:
         self.options = options
         self.work = work
         self.chip = chip.load(options.chip)
         self.board = board.load(options.board)
         self.runner = runners.load(self.board.runner)
-        self.runner.check_tools(options)
+        self.scratch = options.scratch or self.chip.values["cluster.scratch"]
+        if to_run:
+            self.runner.check_tools(options)
+        self._build()
+
+    def _build(self) -> None:
+        options = self.options
         self.model = None if options.timing == "native" else build.model(tools.find(options.qemu))
         self.firmware = build.firmware(options)
-        self.image = build.image(options, self.firmware, work)
-        self.scratch = options.scratch or self.chip.values["cluster.scratch"]
+        self.image = build.image(options, self.firmware, self.work)
 
     def execute(self, boot: Boot, output: BinaryIO) -> int:
-        console = Console(output, sys.stderr.buffer)
+        return self.follow(boot, Console(output, sys.stderr.buffer))
+
+    def follow(self, boot: Boot, console: Console) -> int:
         try:
             return self.runner.run(boot, console)
         finally:
@@ -89,24 +96,26 @@ class Job:
             return None, None
         return app.input if options.input else None, app.output if options.output else None
 
-    def _harness_arguments(self) -> list[str]:
+    def _harness_arguments(self, input_file: str = INPUT, output_file: str = OUTPUT) -> list[str]:
         options = self.options
         words = [f"--app={options.app}", f"--class={options.class_ or 'tiny'}"]
-        words += [f"--input={INPUT}"] if options.input else []
-        words += [f"--output={OUTPUT}"] if options.output else []
+        words += [f"--input={input_file}"] if options.input else []
+        words += [f"--output={output_file}"] if options.output else []
         words += ["--spoil"] if options.spoil else []
         for word in options.args:
             if word.startswith("--"):
                 raise Failure(f"ARGS: '{word}' is not of the form name=value")
         return [*words, *options.args]
 
+    def _clusters(self) -> int:
+        computing = self.options.harts - self.options.io_harts
+        return self.options.clusters or -(-computing // self.chip.values["cluster.harts"])
+
     def _ram(self, heap: int) -> int:
         """Apart from the image."""
         options = self.options
-        computing = options.harts - options.io_harts
-        clusters = options.clusters or -(-computing // self.chip.values["cluster.harts"])
         harts = options.harts * (SPARE_A_HART + (options.stack or 0))
-        return (clusters + 1) * self.scratch + harts + heap + SPARE
+        return (self._clusters() + 1) * self.scratch + harts + heap + SPARE
 
     def boot(self, arguments: list[str], heap: int) -> Boot:
         options = self.options
@@ -175,5 +184,12 @@ class Job:
 
 @contextlib.contextmanager
 def built(options: Options) -> Iterator[Job]:
+    chosen = board.load(options.board)
+    kind = Job
+    # A board with fixed RAM has no host's files either.
+    if chosen.runner == "command" or (chosen.fixed_ram and (options.input or options.output)):
+        from antler.standalone.job import ImageJob
+
+        kind = ImageJob
     with tempfile.TemporaryDirectory(prefix="antler-") as work:
-        yield Job(options, Path(work).absolute())
+        yield kind(options, Path(work).absolute())

@@ -175,7 +175,10 @@ def parse_value(name: str, text: str, parser: Parser) -> Any:
 
 
 def parse(given: dict[str, str]) -> Options:
-    defaults = dict(board.load(given.get("BOARD", Options.board)).defaults)
+    chosen = board.load(given.get("BOARD", Options.board))
+    for name in chosen.defaults.keys() - FIELDS.keys():
+        raise Failure(f"{chosen.folder}/board.toml: unknown option {name}; {suggest(name, FIELDS)}")
+    defaults = dict(chosen.defaults)
     if "SRC" in given:
         defaults.pop("CLASS", None)
     if "CSR" in given:
@@ -218,6 +221,8 @@ def check_for_run(options: Options) -> None:
             raise Failure(f"{name} goes with APP, not with SRC")
     if options.cflags and not (options.src or options.app_dir):
         raise Failure("CFLAGS goes with SRC or APP_DIR")
+    if "-nolibc" in options.cflags and (options.app or options.board == "host"):
+        raise Failure("CFLAGS=-nolibc goes with SRC, on a RISC-V board")
     if options.io_harts >= options.harts:
         raise Failure(
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"

@@ -58,10 +58,17 @@ static void put_text(const char *text) {
         put(*text++);
 }
 
+/* Divides 16 bits at a time: libgcc's 64-bit division would be a tenth of a small image. */
 static void put_number(unsigned long long value, unsigned base) {
-    if (value >= base)
-        put_number(value / base, base);
-    put("0123456789abcdef"[value % base]);
+    unsigned rest = 0;
+    for (int i = 0; i < 4; i++) {
+        rest = rest << 16 | (unsigned)(value >> 48);
+        value = value << 16 | rest / base;
+        rest %= base;
+    }
+    if (value)
+        put_number(value, base);
+    put("0123456789abcdef"[rest]);
 }
 
 static void put_integer(char conversion, unsigned longs, va_list *arguments) {

@@ -19,8 +19,7 @@ void ant__run_program(void) {
     ant__console_exit(status & 0xff);
 }
 
-void ant__libc_thread_ends(void) {
-}
+void ant__libc_thread_ends(void) {}
 
 __attribute__((weak)) int puts(const char *text) {
     static ant_lock_t lock; /* keeps the line and its end together */

@@ -44,7 +44,7 @@ def follow(
     start = shown = time.monotonic()
     ending = os.pidfd_open(machine.pid)
     with (boot.work / "uart").open("rb", buffering=0) as uart, os.fdopen(ending):
-        while machine.poll() is None:
+        while machine.poll() is None and console.status is None:
             console.feed(uart.readall())
             now = time.monotonic()
             if boot.timeout and now - start > boot.timeout:
@@ -57,6 +57,8 @@ def follow(
                 print(f"antler: {console.phase}, {now - start:.0f} s{progress()}", file=sys.stderr)
             select.select([ending], [], [], POLL_SECONDS)
         console.feed(uart.readall())
+    if console.status is not None:
+        return console.status
     if machine.returncode < 0:
         raise Failure(f"the machine was ended by signal {-machine.returncode}", SOFTWARE)
     return machine.returncode

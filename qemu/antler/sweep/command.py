@@ -30,7 +30,7 @@ def _complete(folder: store.Folder, runs: list[Run], machines: list[hosts.Host])
     return [done[each.id] for each in runs]
 
 
-def _publish(folder: store.Folder, entries: list[Record]) -> None:
+def publish(folder: store.Folder, entries: list[Record]) -> None:
     from antler.sweep import page, plots  # Matplotlib is slow to load, and workers need none
 
     folder.save(entries)
@@ -59,7 +59,7 @@ def main(arguments: Sequence[str]) -> int:
     with folder.locked():
         try:
             entries = _complete(folder, runs, machines)
-            _publish(folder, entries)
+            publish(folder, entries)
         except SystemExit:
             _say("interrupted; the same command goes on from here")
             raise

@@ -1,0 +1,58 @@
+"""Runs an image by the board's own command, whose standard output is the UART."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+
+from antler import board, host
+from antler.boot import Boot
+from antler.console import FIRMWARE, Console
+from antler.errors import SOFTWARE, Failure
+from antler.options import Options
+from antler.runners import follow
+
+
+def check_tools(options: Options) -> None:
+    chosen = board.load(options.board)
+    if not chosen.run:
+        raise Failure(
+            f"{chosen.folder / 'board.toml'} has no `run` to say how an image is run: "
+            "add one, or use `make image` and load it yourself"
+        )
+    program = chosen.command(elf="", bin="", hex="", harts="")[0]
+    if not shutil.which(program):
+        raise Failure(f"{chosen.folder / 'board.toml'}: `run` needs {program}, which is not there")
+
+
+def run(boot: Boot, console: Console) -> int:
+    if boot.debugging:
+        raise Failure("this board runs by its own command: attach gdb by the board's own means")
+    files = {kind: str(boot.image.with_suffix(f".{kind}")) for kind in ("elf", "bin", "hex")}
+    command = board.load(boot.options.board).command(**files, harts=str(boot.harts))
+    with (boot.work / "uart").open("wb") as uart:
+        machine = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=uart,
+            start_new_session=True,  # Ctrl-C is ours to handle
+            preexec_fn=lambda: host.prepare_child(None),
+        )
+    with machine:
+        try:
+            status = follow(machine, boot, console, lambda: _silence(console))
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(machine.pid, signal.SIGKILL)  # a script's children too
+    if console.status is None:
+        message = f"{command[0]} ended, with status {status}, before the run did"
+        raise Failure(f"{message}\n{_silence(console)}".rstrip(), SOFTWARE)
+    return status
+
+
+def _silence(console: Console) -> str:
+    if console.has_spoken:
+        return ""
+    heard = console.kept[FIRMWARE].decode(errors="replace")
+    return f"{heard}the image has not begun to speak: check memory.ld's ORIGIN and hal_board_put()"

@@ -1,0 +1,193 @@
+"""`antler report`: from a captured UART log to a sweep's folder, and the output file."""
+
+import collections
+import contextlib
+import dataclasses
+import io
+import json
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from elftools.common.exceptions import ELFError
+
+from antler import backtrace, options, tools
+from antler.console import FAULT
+from antler.errors import Failure
+from antler.standalone.elf import Elf
+from antler.standalone.frames import BEGIN, Frame, FramedConsole, frames_in
+from antler.sweep import command, store, views
+from antler.sweep.run import Run, Settings
+from antler.sweep.store import Record
+
+FORMAT = 1  # of the frames
+OWN_OPTIONS = ("UART", "OUT", "OUTPUT", "IMAGE", "CROSS_COMPILE")
+SHAPING = ("APP", "CLASS", "HARTS", "CLUSTERS", "IO_HARTS", "SCRATCH", "STACK")
+
+
+@dataclasses.dataclass(frozen=True)
+class Linked:
+    image: Path
+    toolchain: str
+
+
+class Session:
+    """What one boot has left in the log."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+        self._output, self._errors = io.BytesIO(), io.BytesIO()
+        self.console = FramedConsole(self._output, self._errors)
+        self.damage: list[str] = []
+
+    def take(self, frame: Frame, place: str) -> None:
+        if (lost := frame.number - self.console.expected) > 0:
+            self.damage.append(f"{place}: frames are lost or damaged before this line: {lost}")
+            self._output.write(b"\n")  # so that what is left of two lines does not make one
+        self.console.take(frame)
+
+    @property
+    def beginning(self) -> list[str]:
+        """The frames' format, the image's digest, and then the options."""
+        return [unquote(word) for word in self.console.kept[BEGIN].decode().split()]
+
+    def settings(self) -> Settings:
+        """As a sweep has them. Of several words on one thing, the last counts."""
+        asked: Settings = {}
+        for name, _, value in (word.partition("=") for word in self.beginning[2:]):
+            option = name[2:].replace("-", "_").upper()
+            if not name.startswith("--"):
+                asked[name] = value
+            elif option in SHAPING:
+                asked[option] = value
+                with contextlib.suppress(ValueError):  # the board has refused it, then
+                    asked[option] = options.FIELDS[option].metadata["parse"](value)
+        return {"APP": "program", "CLASS": "tiny"} | asked
+
+    def reports(self) -> Iterator[Record]:
+        for line in self._output.getvalue().splitlines():
+            with contextlib.suppress(ValueError):
+                match json.loads(line):
+                    case {"schema": int(schema)} if schema > store.SCHEMA:
+                        raise Failure(f"{self.place}: a newer Antler wrote this report")
+                    case {"schema": int(), "app": str(), "harts": int()} as report:
+                        yield dict(report)
+
+    def complaint(self, image: Linked | None) -> str:
+        """What the firmware has said about its failure."""
+        fault = self.console.kept[FAULT].decode(errors="replace")
+        if fault and image and Elf(image.image).identity() == self.beginning[1]:
+            fault = backtrace.explain(fault, backtrace.Image(image))
+        elif fault:
+            why = f"{image.image} is another image" if image else "name the image with IMAGE="
+            lines = [line for line in fault.splitlines() if not line.startswith("    stack ")]
+            fault = "\n".join([*lines, f"    (no source lines: {why})\n"])
+        return self._errors.getvalue().decode(errors="replace") + fault
+
+
+def _sessions(log: Path) -> list[Session]:
+    sessions: list[Session] = []
+    last = None
+    with log.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            for frame in frames_in(line):
+                if frame == last and frame.channel != BEGIN:  # a terminal has repeated a line
+                    continue
+                last = frame
+                console = sessions[-1].console if sessions else None
+                if not console or console.status is not None or frame.number < console.expected:
+                    sessions.append(Session(f"{log}:{number}"))
+                sessions[-1].take(frame, f"{log}:{number}")
+    return sessions
+
+
+def _outcomes(session: Session, complaint: str) -> Iterator[tuple[Record | None, int, str]]:
+    """A report, a status and an error for each run; and one for a boot that ended otherwise."""
+    wrong = False
+    for report in session.reports():
+        failed = report.get("verified") is False
+        wrong |= failed
+        yield report, int(failed), "the output is wrong"
+    if session.console.status and not (wrong and session.console.status == 1):
+        yield None, session.console.status, complaint.removeprefix("antler: ").strip()
+
+
+def _records(session: Session, complaint: str, seen: collections.Counter[str]) -> Iterator[Record]:
+    for report, status, error in _outcomes(session, complaint):
+        settings = session.settings() | (
+            {"APP": report["app"], "HARTS": report["harts"]} if report else {}
+        )
+        run = Run({}, settings, {"image": session.beginning[1]}, 0)
+        seen[run.id] += 1
+        if seen[run.id] > 1:  # real cycles may differ, so keep each
+            run = dataclasses.replace(run, settings=settings | {"REPEAT": seen[run.id]})
+        yield store.record(run, report, status, error)
+
+
+def _problems(session: Session) -> list[str]:
+    if not session.beginning:
+        return [f"{session.place}: a boot's first frame is missing, so that boot is left out"]
+    if session.beginning[0] != str(FORMAT):
+        raise Failure(f"{session.place}: a newer Antler wrote these frames")
+    cut = [f"{session.place}: the log has no end for the boot that begins here"]
+    return session.damage + cut * (session.console.status is None)
+
+
+def _write_output(sessions: list[Session], file: Path) -> None:
+    senders = [session for session in sessions if session.console.has_output]
+    if not senders:
+        raise Failure(
+            f"{file} is not written: the log has no output; make the image with OUTPUT=", 1
+        )
+    if _problems(senders[-1]):  # an earlier boot's may be of other parameters
+        raise Failure(f"{file} is not written: the log is damaged where the output is", 1)
+    with tempfile.TemporaryDirectory(prefix="antler-") as work:
+        senders[-1].console.write_output(Path(work), file)
+
+
+def _image(given: dict[str, str]) -> Linked | None:
+    file = options.path(given.get("IMAGE", "image/antler.elf"))
+    if "IMAGE" not in given and not file.exists():
+        return None
+    try:
+        Elf(file).identity()
+    except (OSError, ELFError, LookupError, ValueError):
+        raise Failure(f"IMAGE={file}: it is not an ELF file that `make image` has made") from None
+    return Linked(file, tools.toolchain(given.get("CROSS_COMPILE", options.Options.cross_compile)))
+
+
+def main(arguments: Sequence[str]) -> int:
+    if arguments and not arguments[0].startswith("--"):
+        arguments = [f"--uart={arguments[0]}", *arguments[1:]]
+    given = options.read_words(arguments, OWN_OPTIONS)
+    if "UART" not in given:
+        raise Failure("name the captured log, as in UART=board.log")
+    log = options.parse_value("UART", given["UART"], options.files(lambda text: [text]))[0]
+    output = options.path(given["OUTPUT"]) if "OUTPUT" in given else None
+    if output and output.exists() and output.samefile(log):
+        raise Failure(f"OUTPUT={output}: that would overwrite the log")
+    folder = store.Folder(options.path(given.get("OUT", "results")))
+    image = _image(given)
+
+    sessions = _sessions(log)
+    entries: list[Record] = []
+    seen: collections.Counter[str] = collections.Counter()
+    for session in sessions:
+        sys.stderr.writelines(f"antler: {problem}\n" for problem in _problems(session))
+        if session.beginning:
+            sys.stderr.write(complaint := session.complaint(image))
+            entries += _records(session, complaint, seen)
+    if not entries:
+        advice = "was the image made with FORMAT=json?" if sessions else "is the baud rate right?"
+        raise Failure(f"{log}: it holds no whole report of an image from `make image`: {advice}")
+
+    with folder.locked():
+        folder.begin({})
+        command.publish(folder, entries)
+    print(views.as_text(views.summary(entries)))
+    print(f"antler: wrote {folder.path / store.PAGE}", file=sys.stderr)
+    if output:
+        _write_output(sessions, output)
+    return int(any(map(views.has_failed, entries)) or any(map(_problems, sessions)))
