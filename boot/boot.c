@@ -68,7 +68,7 @@ void boot_prepare(uintptr_t id, const void *device_tree) {
 
     boot_hart_count = hal_machine.hart_count;
     /* Release: a hart that sees the table also sees its stack and its TLS. */
-    hal_store_release(&boot_harts, (hal_word_t)hal_machine.harts);
+    hal_publish(&boot_harts, (hal_word_t)hal_machine.harts);
     for (unsigned i = 0; i < hal_machine.hart_count; i++)
         if (hal_machine.ids[i] != id)
             hal_board_start(hal_machine.ids[i], boot_start);

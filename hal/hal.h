@@ -80,6 +80,11 @@ void hal_host_exit(int status);
 
 #include "hal_board.h"
 
+/* hal_store_release, for a word that no atomic changes. It needs no lock on any board. */
+#ifndef hal_publish
+#define hal_publish hal_store_release
+#endif
+
 /* ---- Threads and backtraces: hal/riscv/ has these for every RISC-V board ---- */
 
 /* Prepares a context that will call entry(argument), which must not return. */

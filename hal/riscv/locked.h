@@ -19,6 +19,12 @@ static inline hal_word_t hal_load_acquire(const hal_word_t *word) {
     return value;
 }
 
+#define hal_publish hal_publish
+static inline void hal_publish(hal_word_t *word, hal_word_t value) {
+    __asm__ volatile("fence rw, w" : : : "memory");
+    *(volatile hal_word_t *)word = value;
+}
+
 void hal_store(hal_word_t *word, hal_word_t value);
 #define hal_store_release hal_store /* taking the lock is a full fence */
 

@@ -17,7 +17,7 @@ size_t ant__patience(void) {
 void ant__broken(const char *promise, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    hal_store(&speaking, true);
+    hal_publish(&speaking, true);
     ant__console_switch(CHANNEL_ERROR);
     ant__console_print("antler: selftest: %s: ", promise);
     ant__console_format(format, arguments);
@@ -28,7 +28,7 @@ void ant__broken(const char *promise, const char *format, ...) {
 void ant__expect(bool truth, const char *otherwise) {
     hal_word_t *complaint = &seats[hal_self->index].complaint;
     if (!truth && !hal_load(complaint))
-        hal_store(complaint, (hal_word_t)otherwise);
+        hal_publish(complaint, (hal_word_t)otherwise);
 }
 
 static bool reaches(const hal_word_t *word, hal_word_t step, size_t polls) {
@@ -62,7 +62,7 @@ static void judge(const struct trial *trial, const char *absence) {
             ant__broken(trial->promise, "hart %u %s", i,
                         (const char *)hal_load(&seats[i].complaint));
     /* Release: passes on what all harts stored before this step. */
-    hal_store_release(&passed, trial->step);
+    hal_publish(&passed, trial->step);
 }
 
 static bool is_first_present(const struct trial *trial) {
@@ -85,7 +85,7 @@ static void await_judge(const struct trial *trial, const char *absence) {
 
 void ant__meet(struct trial *trial, const char *absence) {
     /* Release: whoever sees the step sees this hart's work. */
-    hal_store_release(&seats[hal_self->index].step, ++trial->step);
+    hal_publish(&seats[hal_self->index].step, ++trial->step);
     if (ant__judges(trial))
         judge(trial, absence);
     else
