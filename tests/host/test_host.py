@@ -34,3 +34,7 @@ def test_model(name, tmp_path):
 def test_device_tree(tmp_path):
     subprocess.run(["dtc", "-q", "-o", tmp_path / "gaps.dtb", HERE / "gaps.dts"], check=True)
     passes("fdt", tmp_path, "-fsanitize=address", ROOT / "boot/fdt.c")
+
+
+def test_the_small_printf_and_strtod(tmp_path):
+    passes("small", tmp_path, "-lm")

@@ -1,0 +1,2 @@
+BOARD_DIRS += hal/boards/template
+include hal/boards/template/board.mk
