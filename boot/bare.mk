@@ -5,7 +5,7 @@ LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$
 
 # The compiler's headers come before newlib's, whose <stdatomic.h> does not work with it.
 BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
-    -isystem $(LIBC)/include
+    -isystem runtime/libc/include -isystem $(LIBC)/include
 BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
 BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/*.c) hal/riscv/switch.S hal/riscv/context.c
 LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
@@ -13,7 +13,7 @@ LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antle
 SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
 SCRIPTS := linker/antler.ld $(wildcard $(BOARD_DIRS:%=%/memory.ld))
 ON_DEMAND_SOURCES := $(wildcard runtime/libc/*/*.c)
-HEADERS := $(LIBC)/ready
+HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)
 
 $(LIBC)/ready:
 	runtime/libc/build-newlib.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC)

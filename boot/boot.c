@@ -9,6 +9,7 @@ _Static_assert(offsetof(struct hal_hart, id) == (size_t)BOOT_HART_ID, "see start
 /* From linker/antler.ld. */
 extern char boot_image_start[], boot_image_end[], boot_bss_start[], boot_bss_end[];
 extern char boot_runtime_start[], boot_runtime_end[], boot_tls_start[], boot_ram_end[];
+extern char boot_stack_top[];
 extern const struct { uint32_t data, size, align; } boot_tls_shape;
 
 /* In .data: harts read it while .bss is still being cleared. */
@@ -59,11 +60,27 @@ static void learn_machine(const void *device_tree) {
     hal_machine.tls_align = boot_tls_shape.align;
 }
 
+/* They follow the boot stack. The device tree may have lain among them. */
+static void clear_program_variables(const void *device_tree) {
+    uintptr_t start = (uintptr_t)boot_stack_top;
+    uintptr_t end = (uintptr_t)boot_image_end;
+    if (hal_machine.ram_is_zero) {
+        uintptr_t tree = (uintptr_t)device_tree;
+        if (!HAL_BOARD_HAS_TREE || tree < start || tree >= end)
+            return;
+        size_t size = __builtin_bswap32(((const uint32_t *)device_tree)[1]);
+        start = tree;
+        end = size < end - tree ? tree + size : end;
+    }
+    __builtin_memset((void *)start, 0, end - start);
+}
+
 void boot_prepare(uintptr_t id, const void *device_tree) {
     __builtin_memset(boot_bss_start, 0, (uintptr_t)boot_bss_end - (uintptr_t)boot_bss_start);
     hal_init((uintptr_t)boot_runtime_start, (uintptr_t)boot_runtime_end);
     learn_machine(device_tree);
     ant__lay_out();
+    clear_program_variables(device_tree);
     hal_describe_chip();
 
     boot_hart_count = hal_machine.hart_count;

@@ -68,12 +68,23 @@ void hal_board_interrupt(uintptr_t id);
 /* Waits for an interrupt or for cycle `deadline`, and clears the interrupt before later loads.
  * It may return at once. */
 void hal_board_idle(struct hal_hart *self, uint64_t deadline);
-/* The files of a host, if there is one. Each returns -1 on failure. */
-enum hal_host_mode { HAL_HOST_READ, HAL_HOST_WRITE, HAL_HOST_APPEND, HAL_HOST_UPDATE };
+/* The files of a host, if there is one. Each returns -1 on failure. The modes are fopen()'s r, w,
+ * a, r+ and w+. A NULL path opens the host's standard input. */
+enum hal_host_mode {
+    HAL_HOST_READ,
+    HAL_HOST_WRITE,
+    HAL_HOST_APPEND,
+    HAL_HOST_UPDATE,
+    HAL_HOST_WRITE_AND_READ
+};
 intptr_t hal_host_open(const char *path, size_t length, enum hal_host_mode mode);
 intptr_t hal_host_read(intptr_t file, void *data, size_t size);
 intptr_t hal_host_write(intptr_t file, const void *data, size_t size);
 intptr_t hal_host_close(intptr_t file);
+intptr_t hal_host_seek(intptr_t file, uintptr_t position);
+intptr_t hal_host_length(intptr_t file);
+intptr_t hal_host_remove(const char *path, size_t length);
+intptr_t hal_host_rename(const char *from, size_t from_length, const char *to, size_t to_length);
 int hal_host_errno(void);
 /* Tells a debugger, which would otherwise only lose its connection. */
 void hal_host_exit(int status);
@@ -112,7 +123,8 @@ struct hal_machine {
     char arguments[HAL_ARGUMENTS_MAX];
     const void *tls_image; /* tls_data bytes to copy, then zeros up to tls_size */
     size_t tls_data, tls_size, tls_align;
-    size_t hosted; /* the antler command is there: it takes framed output, and serves files */
+    size_t ram_is_zero; /* as in an emulator, so that booting need not clear a program's arrays */
+    size_t hosted;      /* the antler command is there: it takes framed output, and serves files */
 
     /* From ant__lay_out(). */
     struct hal_hart *harts[HAL_MAX_HARTS];

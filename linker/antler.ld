@@ -1,8 +1,8 @@
 /* The image, for every board. The board's memory.ld gives the region RAM.
  *
  * Code and constants come first, then data on a page of its own: QEMU slows down every store to a
- * page that holds code. The boot stack follows .bss, and all RAM after it is the runtime's to lay
- * out. The link uses --orphan-handling=error, so a section that is not named here fails it. */
+ * page that holds code. The boot stack follows .bss, and all RAM after the image is the runtime's.
+ * The link uses --orphan-handling=error, so a section that is not named here fails it. */
 OUTPUT_ARCH(riscv)
 ENTRY(boot_start)
 INCLUDE memory.ld
@@ -73,13 +73,19 @@ SECTIONS {
     .bss (NOLOAD) : ALIGN(16) {
         boot_bss_start = .;
         *(.sbss .sbss.* .scommon)
-        *(.bss .bss.* COMMON)
+        *libantler.a:*(.bss .bss.* COMMON)
         . = ALIGN(16);
         boot_bss_end = .;
         . += 4096;
         boot_stack_top = .;
-        boot_image_end = .;
     } >RAM :data
+
+    /* A program's arrays may be huge, so no loader is asked to clear them. */
+    .bss.program (NOLOAD) : ALIGN(16) {
+        *(.bss .bss.* COMMON)
+        . = ALIGN(16);
+        boot_image_end = .;
+    } >RAM :NONE
 
     .riscv.attributes 0 : { *(.riscv.attributes) }
     .comment 0 : { *(.comment) }

@@ -32,6 +32,13 @@ def run(cwd=None, **options):
     )
 
 
+def errors(done):
+    """What a program wrote to standard error, before the summary that has to follow."""
+    *lines, summary = done.stderr.splitlines(keepends=True)
+    assert re.match(r"antler: \d+ .* on \d+ hart", summary), done.stderr
+    return "".join(lines)
+
+
 def reports(**options):
     done = run(format="json", **options)
     assert done.returncode == 0, done.stderr

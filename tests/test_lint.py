@@ -13,6 +13,7 @@ from support import ROOT
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
 ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/glibc"]
 ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs", "docs"]
+LIBATOMIC = ROOT / "runtime/libc/compiler/atomic.c"  # it defines the names that others must not use
 BIN = Path(sys.executable).parent
 
 
@@ -76,4 +77,5 @@ def test_shellcheck():
     ],
 )
 def test_layers(folders, forbidden):
-    assert not [f for f in files(folders, "*.c", "*.h") if re.search(forbidden, f.read_text())]
+    sources = set(files(folders, "*.c", "*.h")) - {LIBATOMIC}
+    assert not [f for f in sources if re.search(forbidden, f.read_text())]

@@ -25,6 +25,27 @@ WEAK intptr_t hal_host_close(intptr_t file) {
     return -1;
 }
 
+WEAK intptr_t hal_host_seek(intptr_t file, uintptr_t position) {
+    (void)file, (void)position;
+    return -1;
+}
+
+WEAK intptr_t hal_host_length(intptr_t file) {
+    (void)file;
+    return -1;
+}
+
+WEAK intptr_t hal_host_remove(const char *path, size_t length) {
+    (void)path, (void)length;
+    return -1;
+}
+
+WEAK intptr_t hal_host_rename(const char *from, size_t from_length, const char *to,
+                              size_t to_length) {
+    (void)from, (void)from_length, (void)to, (void)to_length;
+    return -1;
+}
+
 WEAK int hal_host_errno(void) {
     return NO_DEVICE;
 }

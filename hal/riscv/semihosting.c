@@ -3,6 +3,7 @@
 #include "hal/hal.h"
 
 enum { SYS_OPEN = 0x01, SYS_CLOSE = 0x02, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS_ERRNO = 0x13 };
+enum { SYS_SEEK = 0x0a, SYS_FLEN = 0x0c, SYS_REMOVE = 0x0e, SYS_RENAME = 0x0f };
 enum { SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
 enum { CHUNK = 1 << 20 }; /* the host buffers a whole call */
 
@@ -25,11 +26,14 @@ static __attribute__((noinline)) intptr_t call(uintptr_t operation, const uintpt
 
 intptr_t hal_host_open(const char *path, size_t length, enum hal_host_mode mode) {
     static const uint8_t modes[] = {
-        [HAL_HOST_READ] = 1,   /* "rb" */
-        [HAL_HOST_UPDATE] = 3, /* "r+b" */
-        [HAL_HOST_WRITE] = 5,  /* "wb" */
-        [HAL_HOST_APPEND] = 9, /* "ab" */
+        [HAL_HOST_READ] = 1,           /* "rb" */
+        [HAL_HOST_UPDATE] = 3,         /* "r+b" */
+        [HAL_HOST_WRITE] = 5,          /* "wb" */
+        [HAL_HOST_APPEND] = 9,         /* "ab" */
+        [HAL_HOST_WRITE_AND_READ] = 7, /* "w+b" */
     };
+    if (!path)
+        return call(SYS_OPEN, (uintptr_t[]){(uintptr_t) ":tt", 0, 3});
     return call(SYS_OPEN, (uintptr_t[]){(uintptr_t)path, modes[mode], length});
 }
 
@@ -51,6 +55,23 @@ intptr_t hal_host_write(intptr_t file, const void *data, size_t size) {
 
 intptr_t hal_host_close(intptr_t file) {
     return call(SYS_CLOSE, (uintptr_t[]){(uintptr_t)file});
+}
+
+intptr_t hal_host_seek(intptr_t file, uintptr_t position) {
+    return call(SYS_SEEK, (uintptr_t[]){(uintptr_t)file, position}) < 0 ? -1 : 0;
+}
+
+intptr_t hal_host_length(intptr_t file) {
+    return call(SYS_FLEN, (uintptr_t[]){(uintptr_t)file});
+}
+
+intptr_t hal_host_remove(const char *path, size_t length) {
+    return call(SYS_REMOVE, (uintptr_t[]){(uintptr_t)path, length}) ? -1 : 0;
+}
+
+intptr_t hal_host_rename(const char *from, size_t from_length, const char *to, size_t to_length) {
+    uintptr_t arguments[] = {(uintptr_t)from, from_length, (uintptr_t)to, to_length};
+    return call(SYS_RENAME, arguments) ? -1 : 0;
 }
 
 void hal_host_exit(int status) {

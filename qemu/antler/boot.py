@@ -38,10 +38,11 @@ class Boot:
     timeout: float | None = None
     debugging: Debugging | None = None
     qemu_arguments: Sequence[str] = ()
+    ram_is_zero: bool = True  # on QEMU, but for the image
 
-    def arguments(self, hosted: bool = True) -> str:
+    def arguments(self, hosted: bool = True, extra: Sequence[str] = ()) -> str:
         """As runtime/core/options.h reads them."""
-        runtime = joined([f"--hosted={int(hosted)}", *self.runtime_arguments])
+        runtime = joined([f"--hosted={int(hosted)}", *extra, *self.runtime_arguments])
         line = f"{runtime:{RUNTIME_WORDS_WIDTH}} {joined(['--', *self.program_arguments])}"
         if len(line) >= ARGUMENTS_MAX:
             raise Failure(f"ARGS is too long: with ENV, it has room for {ARGUMENTS_MAX} bytes")

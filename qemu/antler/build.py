@@ -12,11 +12,15 @@ from pathlib import Path
 from antler import board, csr_json, tools
 from antler.errors import Failure
 from antler.options import Options
-from antler.paths import BUILD, CACHE, ROOT
+from antler.paths import BUILD, CACHE, ROOT, is_installed, workshop
 
 # What an outer make, or the user's shell, must not pass into ours.
 FOREIGN = {"MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL", "MAKEOVERRIDES"}
 FOREIGN |= {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CFLAGS", "CPPFLAGS", "LDFLAGS"}
+
+# On bare metal, what these would bring is in the libraries that every program gets.
+BUILT_IN = {"-pthread", "-lpthread", "-lrt", "-ldl", "-latomic", "-lc", "-lm", "-lstdc++"}
+CXX_SPECS = ROOT / "runtime" / "libc" / "c++.specs"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,12 +36,23 @@ class Firmware:
         """runtime/firmware.mk's flags to `compile` or `link` with, or its `libraries`."""
         lines = (line.split() for line in (self.folder / "settings").read_text().splitlines())
         flags = next(words[1:] for words in lines if words[0] == kind)
+        root = self.folder.parents[1]
         for i, flag in enumerate(flags):
             if flag[:2] in ("-B", "-I", "-L", "-T"):
-                flags[i] = flag[:2] + str(ROOT / flag[2:])
+                flags[i] = flag[:2] + str(root / flag[2:])
             elif i and flags[i - 1] == "-isystem":
-                flags[i] = str(ROOT / flag)
+                flags[i] = str(root / flag)
         return flags
+
+    def command(self, words: Sequence[str], link: bool, driver: str = "gcc") -> list[str]:
+        """GCC, for a user's files and flags. Their flags come last, but their folders first."""
+        ours = self.flags("compile")
+        folders = next(i for i, flag in enumerate(ours) if flag.startswith("-I"))
+        if "-nostdlib" in self.flags("link"):
+            words = [f"-specs={CXX_SPECS}", *(word for word in words if word not in BUILT_IN)]
+        command = [self.toolchain + driver, *ours[:folders], *words, *ours[folders:]]
+        libraries = self.flags("nolibc" if "-nolibc" in words else "libraries")
+        return [*command, *self.flags("link"), *libraries] if link else command
 
 
 def environment() -> dict[str, str]:
@@ -50,13 +65,16 @@ def run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
 
 
 def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
-    (ROOT / out).mkdir(parents=True, exist_ok=True)
+    if is_installed() and (ROOT / out).is_dir():
+        return ROOT / out
+    root = workshop()
+    (root / out).mkdir(parents=True, exist_ok=True)
     settings = [f"{name}={value}" for name, value in {"OUT": out, **variables}.items()]
     jobs = f"-j{len(os.sched_getaffinity(0))}"
-    with (ROOT / out / "lock").open("w") as lock:
+    with (root / out / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, ROOT)
-    return ROOT / out
+        run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, root)
+    return root / out
 
 
 def _digest(*parts: object) -> str:
@@ -91,8 +109,9 @@ def firmware(options: Options, only: Sequence[Path] | None = None) -> Firmware:
 
 def model(qemu: str) -> Path:
     interface = tools.plugin_interface(qemu)
-    tools.find("cc")
     out = BUILD / f"model-{interface}"
+    if not (ROOT / out / "model.so").exists():
+        tools.find("cc")
     return (
         _make("qemu/model/model.mk", out, "the chip model", PLUGIN_INTERFACE=interface) / "model.so"
     )
@@ -101,12 +120,7 @@ def model(qemu: str) -> Path:
 def link_command(
     base: Firmware, inputs: Sequence[str], cflags: Sequence[str], image: Path
 ) -> list[str]:
-    compile_flags = base.flags("compile")
-    first_include = next(i for i, flag in enumerate(compile_flags) if flag.startswith("-I"))
-    command = [base.toolchain + "gcc", *compile_flags[:first_include], "-O2", "-g"]
-    command += [*inputs, *cflags, *compile_flags[first_include:]]  # the user's folders come first
-    libraries = base.flags("nolibc" if "-nolibc" in cflags else "libraries")
-    return [*command, *base.flags("link"), *libraries, "-o", str(image)]
+    return base.command(["-O2", "-g", *inputs, *cflags, "-o", str(image)], link=True)
 
 
 def own_sources(options: Options) -> list[str]:

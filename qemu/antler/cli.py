@@ -18,6 +18,7 @@ make COMMAND NAME=value ...    or    antler COMMAND --name value ...
     make run APP=fast INPUT=photo.png OUTPUT=corners.png
     make sweep APP=all HARTS=16,64,256 OUT=results
     make run SRC=mine.c HARTS=16 ARGS="its argv"
+    antler run a.out --harts 16 -- its argv
 
 Commands:
 {commands}
@@ -39,7 +40,7 @@ def _options(arguments: Sequence[str]) -> options.Options:
 
 def run(arguments: Sequence[str]) -> int:
     """run an app, or a program of your own"""
-    chosen = _options(arguments)
+    chosen = options.parse(options.read_run(arguments))
     options.check_for_run(chosen)
     status = 1
     with job.built(chosen) as built:
@@ -95,18 +96,34 @@ def report(arguments: Sequence[str]) -> int:
 
 def list_apps(arguments: Sequence[str]) -> int:
     """name the apps, with their parameters and classes"""
-    with job.built(dataclasses.replace(_options(arguments), timing="native", src=())) as built:
+    with job.built(
+        dataclasses.replace(_options(arguments), timing="native", src=(), program=None)
+    ) as built:
         print(catalogue.describe(built.apps()))
     return 0
 
 
 def build(arguments: Sequence[str]) -> int:
     """build the benchmark image, and print its path"""
-    with job.built(_options(arguments)) as built:
+    with job.built(dataclasses.replace(_options(arguments), program=None)) as built:
         if built.board.runner == "command":
             raise Failure("this board's images have their options built in: use `make image`")
         print(built.firmware.image)
     return 0
+
+
+def install(arguments: Sequence[str]) -> int:
+    """install antler, antler-cc, antler-c++ and a CMake toolchain file in PREFIX (/usr/local)"""
+    from antler import release
+
+    return release.install(arguments)
+
+
+def dist(arguments: Sequence[str]) -> int:
+    """pack the release archive into OUT (build), and print its path"""
+    from antler import release
+
+    return release.dist(arguments)
 
 
 def show_help(_: Sequence[str]) -> int:
@@ -126,6 +143,8 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "report": report,
     "list": list_apps,
     "build": build,
+    "install": install,
+    "dist": dist,
     "help": show_help,
 }
 

@@ -21,7 +21,7 @@ GRACE_SECONDS = 1  # for a machine that has told gdb of its end
 
 
 def _read(arguments: Sequence[str], *extra: str) -> tuple[options.Options, list[str]]:
-    given = options.read_words(arguments, [*options.FIELDS, *extra])
+    given = options.read_run(arguments, extra)
     values = [given.pop(name, "") for name in extra]
     chosen = options.parse(given)
     options.check_for_run(chosen)
@@ -62,7 +62,7 @@ def debug(arguments: Sequence[str]) -> int:
             if program:
                 command += ["-ex", f"set args {shlex.join(program[1:])}"]
                 command += ["-ex", f"set cwd {folder or Path.cwd()}"]
-            command += ["-ex", f"ant start {'main' if chosen.src else 'app'}", *extra]
+            command += ["-ex", f"ant start {'main' if chosen.runs_a_program else 'app'}", *extra]
             signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is now gdb's
             return subprocess.Popen(command, preexec_fn=lambda: host.prepare_child(None))
 

@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from antler import board, build, catalogue, chip, formats, host, runners, tools
+from antler import board, build, catalogue, chip, formats, host, program, runners, tools
 from antler.boot import Boot
-from antler.console import FAULT, Console
+from antler.console import FAULT, SUMMARY, Console
 from antler.errors import Failure
 from antler.options import Options
 
 MIB = 1 << 20
-IMAGE_ROOM = 1024 * MIB  # hal/boards/virt/memory.ld; untouched RAM costs the host nothing
+IMAGE_ROOM = 1024 * MIB  # a larger image takes from the heap; untouched RAM costs the host nothing
 PROGRAM_HEAP = 4096 * MIB  # for SRC, which cannot say what it needs
 SPARE = 32 * MIB
 SPARE_A_HART = MIB
@@ -38,20 +38,27 @@ class Job:
         self.scratch = options.scratch or self.chip.values["cluster.scratch"]
         if to_run:
             self.runner.check_tools(options)
+        self.toolchain = tools.toolchain(options.cross_compile)
         self._build()
 
     def _build(self) -> None:
         options = self.options
         self.model = None if options.timing == "native" else build.model(tools.find(options.qemu))
-        self.firmware = build.firmware(options)
-        self.image = build.image(options, self.firmware, self.work)
+        if options.program:
+            self.image = options.program.absolute()
+        else:
+            self.firmware = build.firmware(options)
+            self.image = build.image(options, self.firmware, self.work)
 
     def execute(self, boot: Boot, output: BinaryIO) -> int:
         return self.follow(boot, Console(output, sys.stderr.buffer))
 
     def follow(self, boot: Boot, console: Console) -> int:
         try:
-            return self.runner.run(boot, console)
+            status = self.runner.run(boot, console)
+            if self.options.runs_a_program and (said := console.kept[SUMMARY].decode()):
+                console.say(program.summary(said, boot.harts))
+            return status
         finally:
             if fault := console.kept[FAULT].decode(errors="replace"):
                 from antler import backtrace
@@ -63,12 +70,12 @@ class Job:
         return Boot(
             options=options,
             image=self.image,
-            toolchain=self.firmware.toolchain,
+            toolchain=self.toolchain,
             work=self.work,
             harts=harts,
             ram=min(ram, self.board.most_ram),
             program_arguments=arguments,
-            cwd=None if options.src else self.work,
+            cwd=None if options.runs_a_program else self.work,
             timeout=options.timeout,
         )
 
@@ -172,7 +179,7 @@ class Job:
 
     def run(self, output: BinaryIO, adjust: Callable[[Boot], Boot] = lambda boot: boot) -> int:
         options = self.options
-        if options.src:
+        if options.runs_a_program:
             return self.execute(adjust(self.boot(list(options.args), PROGRAM_HEAP)), output)
         output_format = self.prepare()
         heap = 0 if self.board.fixed_ram else self.plan()  # the run itself checks the job first

@@ -1,6 +1,7 @@
 """The options: one table, from which come parsing, checking and help."""
 
 import dataclasses
+import itertools
 import math
 import re
 import shlex
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from antler import board, csr_json
+from antler import board, csr_json, program
 from antler.errors import Failure, suggest
 
 MOST_HARTS = 512
@@ -110,7 +111,8 @@ def option(default: Any, parse: Parser, help_text: str) -> Any:
 class Options:
     app: str | None = option(None, str, "an app's name, names with commas, or all")
     app_dir: Path | None = option(None, folder, "a folder of your own apps")
-    src: tuple[Path, ...] = option((), files(shlex.split), "your own C files, with a main")
+    src: tuple[Path, ...] = option((), files(shlex.split), "your own C or C++ files, with a main")
+    program: Path | None = option(None, path, "a program that antler-cc has linked")
     cflags: tuple[str, ...] = option((), words, "flags for SRC or APP_DIR, after -O2 -g")
     args: tuple[str, ...] = option((), words, "an app's name=value parameters, or SRC's argv")
     env: tuple[str, ...] = option((), variables, "NAME=value words, for getenv()")
@@ -140,6 +142,10 @@ class Options:
     qemu: str = option("qemu-system-riscv64", str, "the emulator")
     sbi: str | None = option(None, str, "the firmware under virt-sbi (Debian's OpenSBI)")
 
+    @property
+    def runs_a_program(self) -> bool:
+        return bool(self.src or self.program)
+
 
 def public_name(field: str) -> str:
     return field.rstrip("_").upper()
@@ -167,6 +173,26 @@ def read_words(arguments: Sequence[str], known: Iterable[str]) -> dict[str, str]
     return {name: value for name, value in given.items() if value}
 
 
+def read_run(arguments: Sequence[str], extra: Sequence[str] = ()) -> dict[str, str]:
+    """The same, for `[PROGRAM] options [-- ARGS]` and for `options -- PROGRAM ARGS`."""
+    named, bare, rest = [], [], iter(arguments)
+    for word in rest:
+        if word == "--":
+            break
+        if not word.startswith("--"):
+            bare.append(word)
+        else:
+            named += [word, *itertools.islice(rest, "=" not in word)]
+    given, argv = read_words(named, [*FIELDS, *extra]), list(rest)
+    if not {"APP", "SRC", "PROGRAM"} & set(given) and (bare or argv):
+        given["PROGRAM"] = (bare or argv).pop(0)
+    if bare:
+        raise Failure(f"'{bare[0]}' is not an option: write --name value, and arguments after --")
+    if argv:
+        given["ARGS"] = f"{given.get('ARGS', '')} {shlex.join(argv)}"
+    return given
+
+
 def parse_value(name: str, text: str, parser: Parser) -> Any:
     try:
         return parser(text)
@@ -174,12 +200,21 @@ def parse_value(name: str, text: str, parser: Parser) -> Any:
         raise Failure(f"{name}={text}: {error}") from None
 
 
+def _with_its_board(given: dict[str, str]) -> dict[str, str]:
+    file = given["PROGRAM"]
+    its = parse_value("PROGRAM", file, lambda text: program.board_of(path(text)))
+    if board.load(given.get("BOARD", its)).name != its:
+        raise Failure(f"PROGRAM={file}: it was linked for {its}, not for BOARD={given['BOARD']}")
+    return {"BOARD": its} | given
+
+
 def parse(given: dict[str, str]) -> Options:
+    given = _with_its_board(given) if "PROGRAM" in given else given
     chosen = board.load(given.get("BOARD", Options.board))
     for name in chosen.defaults.keys() - FIELDS.keys():
         raise Failure(f"{chosen.folder}/board.toml: unknown option {name}; {suggest(name, FIELDS)}")
     defaults = dict(chosen.defaults)
-    if "SRC" in given:
+    if "SRC" in given or "PROGRAM" in given:
         defaults.pop("CLASS", None)
     if "CSR" in given:
         defaults["HARTS"] = str(csr_json.read(path(given["CSR"])).harts)
@@ -214,11 +249,13 @@ def _check_board(options: Options) -> None:
 
 def check_for_run(options: Options) -> None:
     """Refuses options that do not go together."""
-    if bool(options.app) == bool(options.src):
-        raise Failure("give either APP or SRC, as in APP=fast; `make list` names the apps")
-    for name in ("APP_DIR", "CLASS", "INPUT", "OUTPUT", "SPOIL") if options.src else ():
+    if sum(map(bool, (options.app, options.src, options.program))) != 1:
+        raise Failure(
+            "give either APP or SRC, as in APP=fast, or a PROGRAM; `make list` names the apps"
+        )
+    for name in ("APP_DIR", "CLASS", "INPUT", "OUTPUT", "SPOIL") if options.runs_a_program else ():
         if getattr(options, FIELDS[name].name):
-            raise Failure(f"{name} goes with APP, not with SRC")
+            raise Failure(f"{name} goes with APP, not with SRC or PROGRAM")
     if options.cflags and not (options.src or options.app_dir):
         raise Failure("CFLAGS goes with SRC or APP_DIR")
     if "-nolibc" in options.cflags and (options.app or options.board == "host"):

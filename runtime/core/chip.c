@@ -5,6 +5,7 @@
 #include "runtime/tasks/tasks.h"
 
 struct chip ant__chip;
+bool ant__streams_are_shared;
 __thread struct ant__context *ant__running HAL_HOT_TLS;
 
 /* Apart from its reader, into which GCC would fold this value even though it is weak. */

@@ -112,4 +112,11 @@ extern const size_t ant__main_stack_size;
 _Noreturn void ant__run_program(void);
 void ant__libc_thread_ends(void);
 
+/* A constructor sets this for programs that expect POSIX's one stdin and stdout for all threads. */
+extern bool ant__streams_are_shared;
+
+/* Around the program. The second seizes the console, or another hart's line might be cut short. */
+void ant__summary_begin(void);
+void ant__summary_end(void);
+
 #endif

@@ -15,6 +15,7 @@ enum channel {
     CHANNEL_ERROR = 'e',
     CHANNEL_FAULT = 'f',    /* the host turns its traces into source lines */
     CHANNEL_PROGRESS = 'p', /* dropped if there is no host */
+    CHANNEL_SUMMARY = 's',  /* what the whole program took; likewise */
     CHANNEL_END = 'x',      /* the exit status, in decimal */
     CHANNEL_BEGIN = 'b',    /* these two are for an image that stands alone */
     CHANNEL_DATA = 'd',

@@ -27,6 +27,10 @@ static void flush(struct line *line) {
 static struct line *my_line(void) {
     if (mine)
         return mine;
+    if (ant__streams_are_shared) {
+        static struct line shared; /* under stdout's own lock */
+        return lines = &shared;
+    }
     if (!(mine = calloc(1, sizeof *mine)))
         ant_panic("the host has no room for a line of output");
     ant_lock(&lines_lock);
@@ -59,7 +63,7 @@ static void flush_all(void) {
     for (struct line *line = lines; line; line = line->next)
         flush(line);
     ant_unlock(&lines_lock);
-    ant__console_seize(CHANNEL_OUTPUT); /* or another hart's line might be cut short */
+    ant__summary_end();
 }
 
 void ant__run_program(void) {
@@ -69,6 +73,7 @@ void ant__run_program(void) {
     stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = collect});
     setvbuf(stdout, NULL, _IONBF, 0);
     atexit(flush_all);
+    ant__summary_begin();
     exit(__real_main(argc, argv, environ));
 }
 

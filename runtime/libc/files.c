@@ -1,80 +1,195 @@
-/* newlib's file calls. 0 to 2 are the console, which has no input; the rest are the host's files,
- * which are read or written from start to end. */
-#include <errno.h>
+/* newlib's calls on descriptors. Each stands for a standard stream, or for a file of the host's. */
 #include <fcntl.h>
+#include <limits.h>
 #include <reent.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "hal/hal.h"
 #include "runtime/core/console.h"
-#include "runtime/core/options.h"
+#include "runtime/libc/libc.h"
 
-enum { FIRST_HOST_FILE = 3 };
+enum kind { INPUT, OUTPUT, ERROR, HOST_FILE };
 
-static int fail(struct _reent *reent, int error) {
-    reent->_errno = error;
-    return -1;
+struct file {
+    struct file *next; /* in the order of their numbers */
+    int number, flags;
+    enum kind kind;
+    intptr_t handle;
+    int64_t position; /* the host does not tell */
+};
+
+static struct file standard[] = {
+    {&standard[1], STDIN_FILENO, O_RDONLY, .kind = INPUT},
+    {&standard[2], STDOUT_FILENO, O_WRONLY, .kind = OUTPUT},
+    {NULL, STDERR_FILENO, O_WRONLY, .kind = ERROR},
+};
+static struct file *files = standard;
+
+/* Returns it with the host's lock held, or NULL. `unfit` is an access mode that will not do. */
+static struct file *take(int number, int unfit) {
+    ant_lock(&ant__host_lock);
+    for (struct file *file = files; file; file = file->next)
+        if (file->number == number && (file->flags & O_ACCMODE) != unfit)
+            return file;
+    ant_unlock(&ant__host_lock);
+    errno = EBADF;
+    return NULL;
 }
 
-static intptr_t from_host(struct _reent *reent, intptr_t result) {
-    if (result >= 0)
-        return result;
-    int error = hal_host_errno(); /* only the oldest numbers mean the same everywhere */
-    return fail(reent, error > 0 && error <= ERANGE ? error : EIO);
+enum { ANY_MODE = -1 };
+
+static intptr_t release(intptr_t result) {
+    ant_unlock(&ant__host_lock);
+    return result;
+}
+
+/* On the host, these names would be the emulator's own streams. */
+static enum kind kind_of(const char *path) {
+    static const char *const names[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    enum kind kind = INPUT;
+    while (kind < HOST_FILE && strcmp(path, names[kind]) != 0)
+        kind++;
+    return kind;
 }
 
 int _open_r(struct _reent *reent, const char *path, int flags, int permissions) {
-    (void)permissions;
-    if (!hal_machine.hosted)
-        return fail(reent, ENOSYS);
-    enum hal_host_mode mode = HAL_HOST_UPDATE;
-    if ((flags & O_ACCMODE) == O_RDONLY)
-        mode = HAL_HOST_READ;
-    else if (flags & O_APPEND)
-        mode = HAL_HOST_APPEND;
-    else if (flags & O_TRUNC)
-        mode = HAL_HOST_WRITE;
-    if (flags & O_EXCL)
-        return fail(reent, ENOSYS);
-    intptr_t file = from_host(reent, hal_host_open(path, strlen(path), mode));
-    return file < 0 ? -1 : (int)file + FIRST_HOST_FILE;
+    (void)reent, (void)permissions;
+    struct file *file = ant_alloc(ANT_DRAM, sizeof *file);
+    if (!file)
+        return ant__fail(ENOMEM);
+    *file = (struct file){.flags = flags, .kind = kind_of(path)};
+    ant_lock(&ant__host_lock);
+    if (file->kind != HOST_FILE) {
+        file->flags = standard[file->kind].flags;
+    } else if ((file->handle = ant__open_host_file(path, flags)) < 0) {
+        ant_free(file);
+        return (int)release(-1);
+    }
+    /* The lowest free number, so that freopen() redirects every hart's stream. */
+    struct file **link = &files;
+    for (; *link && (*link)->number == file->number; link = &(*link)->next)
+        file->number++;
+    file->next = *link;
+    *link = file;
+    return (int)release(file->number);
 }
 
-int _close_r(struct _reent *reent, int file) {
-    return file < FIRST_HOST_FILE ? 0
-                                  : (int)from_host(reent, hal_host_close(file - FIRST_HOST_FILE));
+int _close_r(struct _reent *reent, int number) {
+    (void)reent;
+    struct file *file = take(number, ANY_MODE);
+    if (!file)
+        return -1;
+    struct file **link = &files;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    intptr_t result = file->kind == HOST_FILE ? ant__from_host(hal_host_close(file->handle)) : 0;
+    if (file != &standard[file->kind])
+        ant_free(file);
+    return (int)release(result);
 }
 
-_ssize_t _read_r(struct _reent *reent, int file, void *data, size_t size) {
-    if (file >= FIRST_HOST_FILE)
-        return from_host(reent, hal_host_read(file - FIRST_HOST_FILE, data, size));
-    return file == STDIN_FILENO ? 0 : fail(reent, EBADF);
+/* QEMU does not tell why a read or a write has failed, so the caller gives the likely cause. */
+static intptr_t advance(struct file *file, intptr_t moved, int cause) {
+    file->position += moved > 0 ? moved : 0;
+    return moved < 0 ? ant__fail(cause) : moved;
 }
 
-_ssize_t _write_r(struct _reent *reent, int file, const void *data, size_t size) {
-    if (file >= FIRST_HOST_FILE)
-        return from_host(reent, hal_host_write(file - FIRST_HOST_FILE, data, size));
-    if (file != STDOUT_FILENO && file != STDERR_FILENO)
-        return fail(reent, EBADF);
-    ant__console_write(file == STDOUT_FILENO ? CHANNEL_OUTPUT : CHANNEL_ERROR, data, size);
+/* A failure looks like the end of the file, except that it comes too early. */
+static intptr_t read_from_host(struct file *file, void *data, size_t size) {
+    intptr_t got = hal_host_read(file->handle, data, size);
+    if (!got && size && file->position < hal_host_length(file->handle) &&
+        !(got = hal_host_read(file->handle, data, size))) /* it may just have grown */
+        got = -1;
+    return advance(file, got, file->position ? EIO : EISDIR);
+}
+
+bool ant__is_input(int descriptor) {
+    const struct file *file = take(descriptor, ANY_MODE);
+    return file && release(file->kind == INPUT);
+}
+
+_ssize_t _read_r(struct _reent *reent, int number, void *data, size_t size) {
+    (void)reent;
+    struct file *file = take(number, O_WRONLY);
+    if (!file)
+        return -1;
+    if (file->kind == HOST_FILE)
+        return release(read_from_host(file, data, size));
+    release(0);
+    return ant__read_input(data, size, &(bool){false});
+}
+
+/* A length of 2 GiB or more comes out negative on rv32. */
+static intptr_t length_of(const struct file *file) {
+    intptr_t length = hal_host_length(file->handle);
+    return length < -1 ? ant__fail(EOVERFLOW) : ant__from_host(length);
+}
+
+static _off_t seek(struct file *file, _off_t offset, int whence) {
+    if (file->kind != HOST_FILE)
+        return ant__fail(ESPIPE);
+    if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END)
+        return ant__fail(EINVAL);
+    int64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? file->position : length_of(file);
+    _off_t position;
+    if (base < 0)
+        return -1;
+    if (__builtin_add_overflow(base, offset, &position))
+        return ant__fail(EOVERFLOW);
+    if (position < 0)
+        return ant__fail(EINVAL);
+    if (ant__from_host(hal_host_seek(file->handle, (uintptr_t)position)) < 0)
+        return -1;
+    file->position = position;
+    return position;
+}
+
+_off_t _lseek_r(struct _reent *reent, int number, _off_t offset, int whence) {
+    (void)reent;
+    struct file *file = take(number, ANY_MODE);
+    return file ? release(seek(file, offset, whence)) : -1;
+}
+
+static intptr_t write_to_host(struct file *file, const char *data, size_t size) {
+    /* QEMU 7.2 opens a file for appending, and then writes at its start. */
+    if (file->flags & O_APPEND && seek(file, 0, SEEK_END) < 0 && errno != ESPIPE)
+        return -1;
+    return advance(file, hal_host_write(file->handle, data, size), ENOSPC);
+}
+
+_ssize_t _write_r(struct _reent *reent, int number, const void *data, size_t size) {
+    (void)reent;
+    struct file *file = take(number, O_RDONLY);
+    if (!file)
+        return -1;
+    if (file->kind == HOST_FILE)
+        return release(write_to_host(file, data, size));
+    enum channel channel = file->kind == OUTPUT ? CHANNEL_OUTPUT : CHANNEL_ERROR;
+    release(0);
+    ant__console_write(channel, data, size);
     return (_ssize_t)size;
 }
 
-_off_t _lseek_r(struct _reent *reent, int file, _off_t offset, int whence) {
-    (void)file, (void)offset, (void)whence;
-    return fail(reent, ESPIPE);
-}
-
-int _isatty_r(struct _reent *reent, int file) {
-    if (file >= FIRST_HOST_FILE)
-        reent->_errno = ENOTTY;
-    return file < FIRST_HOST_FILE;
-}
-
-int _fstat_r(struct _reent *reent, int file, struct stat *status) {
+/* Never, so that a program does the same, in the same cycles, wherever its streams lead. */
+int _isatty_r(struct _reent *reent, int number) {
     (void)reent;
-    *status = (struct stat){.st_mode = file < FIRST_HOST_FILE ? S_IFCHR : S_IFIFO};
+    if (take(number, ANY_MODE))
+        release(ant__fail(ENOTTY));
     return 0;
+}
+
+int _fstat_r(struct _reent *reent, int number, struct stat *status) {
+    (void)reent;
+    const struct file *file = take(number, ANY_MODE);
+    if (!file)
+        return -1;
+    *status = (struct stat){.st_mode = S_IFIFO | 0600, .st_nlink = 1, .st_blksize = 1024};
+    if (file->kind != HOST_FILE)
+        return (int)release(0);
+    status->st_size = length_of(file);
+    if (status->st_size || hal_host_seek(file->handle, (uintptr_t)file->position) == 0)
+        status->st_mode = S_IFREG | 0644;
+    return (int)release(status->st_size < 0 ? -1 : 0);
 }

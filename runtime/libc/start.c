@@ -1,7 +1,8 @@
 /* Runs `main` under newlib, and gives each hart and thread its own errno and standard streams.
  *
  * A hart's own stdout is what keeps lines whole: it collects a line, however many calls that
- * takes, and the console takes it in one piece. */
+ * takes, and the console takes it in one piece. Programs with pthreads or OpenMP order their
+ * output themselves, and share the main hart's streams. */
 #include <assert.h>
 #include <reent.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #include "runtime/core/chip.h"
 #include "runtime/core/console.h"
 #include "runtime/core/options.h"
+#include "runtime/libc/libc.h"
 
 int main(int argc, char **argv, char **environment);
 void __libc_init_array(void);
@@ -26,6 +28,14 @@ static __thread struct _reent *mine;
 static ant_lock_t states_lock;
 static struct state *states, *spares;
 
+static void share_streams(struct _reent *reent) {
+    __sinit(_GLOBAL_REENT);
+    reent->_stdin = _GLOBAL_REENT->_stdin;
+    reent->_stdout = _GLOBAL_REENT->_stdout;
+    reent->_stderr = _GLOBAL_REENT->_stderr;
+    reent->__sdidinit = true;
+}
+
 /* Made at first use: most harts never call the C library. */
 static __attribute__((noinline)) struct _reent *make_state(void) {
     ant_lock(&states_lock);
@@ -39,6 +49,8 @@ static __attribute__((noinline)) struct _reent *make_state(void) {
     if (!state)
         ant_panic("DRAM has no room for this hart's C library state");
     _REENT_INIT_PTR(&state->reent);
+    if (ant__streams_are_shared)
+        share_streams(&state->reent);
     ant_lock(&states_lock);
     state->next = states;
     states = state;
@@ -51,10 +63,14 @@ struct _reent *__getreent(void) {
 }
 
 void ant__libc_thread_ends(void) {
+    if (ant__end_thread_locals)
+        ant__end_thread_locals();
+    if (ant__end_specifics)
+        ant__end_specifics();
     struct state *state = (struct state *)mine;
     if (!state)
         return;
-    if (mine->__sdidinit)
+    if (mine->__sdidinit && !ant__streams_are_shared)
         fflush(mine->_stdout);
     mine->_errno = 0;
     ant_lock(&states_lock);
@@ -80,12 +96,16 @@ void ant__run_program(void) {
     mine = _GLOBAL_REENT;
     atexit(flush_other_harts);
     atexit(__libc_fini_array);
+    ant__summary_begin();
     __libc_init_array();
-    exit(main(argc, argv, environ));
+    int status = main(argc, argv, environ);
+    if (ant__end_thread_locals)
+        ant__end_thread_locals();
+    exit(status);
 }
 
 void _exit(int status) {
-    ant__console_seize(CHANNEL_OUTPUT); /* or another hart's line might be cut short */
+    ant__summary_end();
     ant__console_exit(status & 0xff);
 }
 

@@ -53,7 +53,7 @@ def test_poisoned_ram_and_a_late_hart_0(timing):
             line.split()[::-2] for line in tool(program, "nm", program.image).splitlines()
         )
         late = f"loader,addr=0x{symbols['late_start']},cpu-num=0"
-        passes(program, image=image, qemu_arguments=["-device", late])
+        passes(program, image=image, qemu_arguments=["-device", late], ram_is_zero=False)
 
 
 def test_wfi_that_does_nothing():

@@ -10,7 +10,7 @@ import zlib
 import numpy as np
 import pytest
 
-from support import ROOT, refusal, report, run
+from support import ROOT, errors, refusal, report, run
 
 PROGRAMS, EXAMPLES = ROOT / "tests/programs", ROOT / "docs/examples"
 
@@ -27,19 +27,19 @@ def test_hello():
 )
 def test_examples(name, answer, machine):
     done = run(src=EXAMPLES / f"{name}.c", cflags="-Wall -Wextra -Werror", **machine)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, errors(done)) == (0, "")
     assert str(answer) in done.stdout.split()
 
 
 def test_log_levels():
-    lines = run(src=EXAMPLES / "pipeline.c", harts=3, log=1).stderr.splitlines()
+    lines = errors(run(src=EXAMPLES / "pipeline.c", harts=3, log=1)).splitlines()
     assert len(lines) == 100 and re.fullmatch(r"\[\d+\] hart 2: squaring 100", lines[-1])
 
 
 def test_arguments_streams_and_status():
     done = run(src=PROGRAMS / "echo.c", harts=1, args="3 'a b' '' --x=%41,\x10 é '$HOME'")
     assert done.stdout.startswith("[3]\n[a b]\n[]\n[--x=%41,\x10]\n[é]\n[$HOME]\n")
-    assert (done.returncode, done.stderr) == (3, "to standard error\n")
+    assert (done.returncode, errors(done)) == (3, "to standard error\n")
 
 
 def test_regions_nest():

@@ -11,6 +11,7 @@ from antler import host, tools
 from antler.boot import Boot
 from antler.console import END, FIRMWARE, Console
 from antler.errors import SOFTWARE, Failure
+from antler.feeder import Feeder
 from antler.options import Options, path
 from antler.runners import follow
 
@@ -37,7 +38,8 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     # A file is never full, as a pipe may be: the UART takes the same cycles whatever the host does.
     command += ["-chardev", f"file,id=uart,append=on,path={_escaped(boot.work / 'uart')}"]
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]
-    command += ["-bios", str(bios), "-kernel", str(boot.image), "-append", boot.arguments()]
+    command += ["-bios", str(bios), "-kernel", str(boot.image)]
+    command += ["-append", boot.arguments(extra=["--ram-is-zero=1"] * boot.ram_is_zero)]
     if boot.model:
         settings = [f"file={boot.model}", f"log={boot.work / 'model.log'}"]
         settings += [*boot.model_arguments, *model_arguments]
@@ -57,7 +59,7 @@ def _progress(work: Path) -> str:
 
 
 def _launch(
-    boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int
+    boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int
 ) -> subprocess.Popen[bytes]:
     command = command_line(boot, ["debugged=on" if boot.debugging else f"release={release}"])
     command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-mon", "monitor,mode=control"]
@@ -70,7 +72,7 @@ def _launch(
     qemu = subprocess.Popen(
         command,
         cwd=boot.cwd,
-        stdin=subprocess.DEVNULL,
+        stdin=stdin,
         stdout=sys.stderr,
         pass_fds=inherited,
         start_new_session=True,  # Ctrl-C is ours to handle
@@ -88,11 +90,16 @@ def run(boot: Boot, console: Console) -> int:
         monitor, its_monitor, release, its_release = (
             stack.enter_context(end) for _ in range(2) for end in socket.socketpair()
         )
-        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno())
+        takes_input = boot.options.runs_a_program and not boot.debugging  # else it may be gdb's
+        feeder = stack.enter_context(Feeder()) if takes_input else None
+        stdin = feeder.far_end.fileno() if feeder else subprocess.DEVNULL
+        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin)
 
         def whereabouts() -> str:
             from antler.runners import qemu_monitor
 
+            if feeder and feeder.is_waiting:  # and QEMU cannot answer meanwhile
+                return "the program was waiting for standard input"
             return qemu_monitor.whereabouts(monitor, release, boot)
 
         if boot.debugging:

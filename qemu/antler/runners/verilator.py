@@ -64,7 +64,7 @@ def run(boot: Boot, console: Console) -> int:
             status = follow(bench, boot, console, str)
         finally:
             bench.kill()
-    if not status and not boot.options.src:
+    if not status and not boot.options.runs_a_program:
         for app, share in bus_use(boot.work):
             print(
                 f"antler: {app}: the shared bus was busy in {share:.0%} of the cycles",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from antler import build
 from antler.errors import Failure
-from antler.paths import CACHE, ROOT
+from antler.paths import CACHE, workshop
 
 HERE = Path(__file__).parent
 PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
@@ -52,7 +52,7 @@ def run_tool(command: Sequence[str], folder: Path) -> None:
 
 def made_once(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
     """The folder `kept` that `make` leaves in its own, if `recipe` has not been made before."""
-    folder = ROOT / CACHE / "soc" / f"{name}-{zlib.crc32(repr(recipe).encode()):08x}"
+    folder = workshop() / CACHE / "soc" / f"{name}-{zlib.crc32(repr(recipe).encode()):08x}"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with (folder.parent / f"{name}.lock").open("w") as lock:

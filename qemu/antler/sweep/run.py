@@ -62,7 +62,7 @@ def digests(built: Job) -> dict[str, str]:
     """Of all that shapes a report, besides the options. They are the same on every machine."""
     # Debugging information names the checkout's folder, and the model is built for its host.
     stripped = built.work / "stripped.elf"
-    strip = [built.firmware.toolchain + "objcopy", "--strip-all", str(built.image), str(stripped)]
+    strip = [built.toolchain + "objcopy", "--strip-all", str(built.image), str(stripped)]
     if subprocess.run(strip).returncode:
         raise Failure(f"cannot read the image {built.image}")
     found = {

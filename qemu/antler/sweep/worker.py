@@ -23,7 +23,7 @@ from typing import IO, Any
 from antler import host, job
 from antler.errors import SOFTWARE, Failure
 from antler.files import replacing
-from antler.paths import BUILD, ROOT
+from antler.paths import BUILD, workshop
 from antler.sweep import run
 from antler.sweep.run import Run
 
@@ -81,7 +81,7 @@ def _confirm(built: job.Job, request: Message) -> None:
 
 @contextlib.contextmanager
 def _built(request: Message) -> Iterator[job.Job]:
-    given, copies = dict(request["given"]), ROOT / BUILD / request["copies"]
+    given, copies = dict(request["given"]), workshop() / BUILD / request["copies"]
     for name, paths in request["paths"].items() if copies.is_dir() else ():
         given[name] = ",".join(str(copies / each) for each in paths)
     with job.built(run.parse(given)) as built:
@@ -145,7 +145,7 @@ def serve_as_host() -> int:
     request = json.loads(source.readline())
     if request["protocol"] != PROTOCOL:
         raise Failure("this host has another version of Antler")
-    copies = ROOT / BUILD / request["copies"]
+    copies = workshop() / BUILD / request["copies"]
     try:
         for name, size in request["files"].items():
             (copies / name).parent.mkdir(parents=True, exist_ok=True)

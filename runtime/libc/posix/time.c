@@ -1,0 +1,118 @@
+/* Clocks and sleep, from the cycle counter. All clocks are one, and its epoch is the boot. */
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#include "runtime/libc/libc.h"
+
+enum { NANOSECONDS = 1000000000, MICROSECONDS = 1000000, LAST_CLOCK = 7 };
+
+struct timespec ant__time_now(void) {
+    uint64_t cycles = ant_cycles();
+    uint64_t hz = ant_cycles_per_second();
+    return (struct timespec){(time_t)(cycles / hz), (long)(cycles % hz * NANOSECONDS / hz)};
+}
+
+bool ant__cycles_of(const struct timespec *time, uint64_t *cycles) {
+    uint64_t hz = ant_cycles_per_second();
+    if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= NANOSECONDS)
+        return false;
+    *cycles = HAL_NEVER / 2;
+    if ((uint64_t)time->tv_sec < *cycles / hz)
+        *cycles = time->tv_sec * hz + (time->tv_nsec * hz + NANOSECONDS - 1) / NANOSECONDS;
+    return true;
+}
+
+static struct timeval microseconds_now(void) {
+    struct timespec now = ant__time_now();
+    return (struct timeval){now.tv_sec, now.tv_nsec / (NANOSECONDS / MICROSECONDS)};
+}
+
+/* newlib's gettimeofday() and time() come here, and its clock() and times() to the next. */
+int _gettimeofday(struct timeval *time, struct timezone *zone) {
+    if (time)
+        *time = microseconds_now();
+    if (zone)
+        *zone = (struct timezone){0};
+    return 0;
+}
+
+clock_t _times(struct tms *times) {
+    _Static_assert(CLOCKS_PER_SEC == MICROSECONDS, "a tick is a microsecond");
+    struct timeval now = microseconds_now();
+    clock_t ticks = (clock_t)now.tv_sec * MICROSECONDS + (clock_t)now.tv_usec;
+    if (times)
+        *times = (struct tms){.tms_utime = ticks};
+    return ticks;
+}
+
+REPLACEABLE int clock_gettime(clockid_t clock, struct timespec *time) {
+    if (clock > LAST_CLOCK)
+        return ant__fail(EINVAL);
+    *time = ant__time_now();
+    return 0;
+}
+
+REPLACEABLE int clock_getres(clockid_t clock, struct timespec *resolution) {
+    if (clock > LAST_CLOCK)
+        return ant__fail(EINVAL);
+    if (resolution)
+        *resolution = (struct timespec){0, (long)((NANOSECONDS - 1) / ant_cycles_per_second() + 1)};
+    return 0;
+}
+
+REPLACEABLE int timespec_get(struct timespec *time, int base) {
+    if (base != TIME_UTC)
+        return 0;
+    *time = ant__time_now();
+    return base;
+}
+
+REPLACEABLE int getrusage(int who, struct rusage *usage) {
+    if (who < RUSAGE_CHILDREN || who > RUSAGE_THREAD)
+        return ant__fail(EINVAL);
+    *usage = (struct rusage){0};
+    if (who != RUSAGE_CHILDREN) {
+        usage->ru_utime = microseconds_now();
+        usage->ru_maxrss = (long)(ant_heap_info(ANT_DRAM).peak >> 10);
+    }
+    return 0;
+}
+
+/* No signal cuts a sleep short, so nothing is ever left of one. */
+static int sleep_for(const struct timespec *time, bool is_deadline) {
+    uint64_t cycles;
+    if (!ant__cycles_of(time, &cycles))
+        return EINVAL;
+    uint64_t passed = is_deadline ? ant_cycles() : 0;
+    ant_thread_yield(); /* a loop of short sleeps is waiting for somebody */
+    if (cycles > passed)
+        ant_sleep(cycles - passed);
+    return 0;
+}
+
+REPLACEABLE int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
+                                struct timespec *left) {
+    (void)left;
+    return clock > LAST_CLOCK ? EINVAL : sleep_for(time, flags & TIMER_ABSTIME);
+}
+
+REPLACEABLE int nanosleep(const struct timespec *time, struct timespec *left) {
+    (void)left;
+    return sleep_for(time, false) ? ant__fail(EINVAL) : 0;
+}
+
+REPLACEABLE int usleep(useconds_t microseconds) {
+    long rest = (long)(microseconds % MICROSECONDS) * (NANOSECONDS / MICROSECONDS);
+    return sleep_for(&(struct timespec){(time_t)(microseconds / MICROSECONDS), rest}, false);
+}
+
+REPLACEABLE unsigned sleep(unsigned seconds) {
+    return (unsigned)sleep_for(&(struct timespec){.tv_sec = seconds}, false);
+}
+
+REPLACEABLE int sched_yield(void) {
+    ant_thread_yield();
+    return 0;
+}

@@ -1,0 +1,186 @@
+/* Mutexes and condition variables. A spinlock is a mutex, for its holder may share the hart. */
+#include "runtime/libc/pthread/objects.h"
+
+enum { FIRST_NAP = 100, NAPS_A_SECOND = 10000 };
+
+struct mutex {
+    hal_word_t type;  /* first, for the initialisers */
+    hal_word_t depth; /* beyond the first lock */
+    ant_mutex_t plain;
+};
+LIES_IN(pthread_mutex_t, struct mutex)
+LIES_IN(pthread_cond_t, ant_condition_t)
+
+int ant__try_until(bool (*attempt)(void *), void *object, const struct timespec *deadline) {
+    uint64_t longest = ant_cycles_per_second() / NAPS_A_SECOND;
+    for (uint64_t nap = FIRST_NAP, end; !attempt(object); nap += nap < longest ? nap : 0) {
+        uint64_t now = ant_cycles();
+        if (!ant__cycles_of(deadline, &end))
+            return EINVAL;
+        if (now >= end)
+            return ETIMEDOUT;
+        ant_thread_yield();
+        ant_sleep(nap < end - now ? nap : end - now);
+    }
+    return 0;
+}
+
+static bool is_mine(const struct mutex *mutex) {
+    return hal_load(&mutex->plain.owner) == (hal_word_t)ant__running;
+}
+
+int pthread_mutex_init(pthread_mutex_t *object, const pthread_mutexattr_t *attributes) {
+    *in_pthread_mutex_t(object) = (struct mutex){.type = attributes ? attributes->__type : 0};
+    return 0;
+}
+
+int pthread_mutex_destroy(pthread_mutex_t *object) {
+    struct mutex *mutex = in_pthread_mutex_t(object);
+    /* Whoever unlocked it last may still hold the guard. */
+    if (!ant_mutex_try_lock(&mutex->plain))
+        return EBUSY;
+    ant_mutex_unlock(&mutex->plain);
+    return 0;
+}
+
+static int lock_again(struct mutex *mutex, int otherwise) {
+    if (mutex->type != PTHREAD_MUTEX_RECURSIVE)
+        return otherwise;
+    mutex->depth++;
+    return 0;
+}
+
+int pthread_mutex_lock(pthread_mutex_t *object) {
+    struct mutex *mutex = in_pthread_mutex_t(object);
+    if (mutex->type && is_mine(mutex))
+        return lock_again(mutex, EDEADLK);
+    ant_mutex_lock(&mutex->plain);
+    return 0;
+}
+
+int pthread_mutex_trylock(pthread_mutex_t *object) {
+    struct mutex *mutex = in_pthread_mutex_t(object);
+    if (is_mine(mutex))
+        return lock_again(mutex, EBUSY);
+    if (ant_mutex_try_lock(&mutex->plain))
+        return 0;
+    ant_thread_yield(); /* the caller may go on trying, on the holder's hart */
+    return EBUSY;
+}
+
+static bool attempt(void *mutex) {
+    return ant_mutex_try_lock(mutex);
+}
+
+int pthread_mutex_timedlock(pthread_mutex_t *object, const struct timespec *deadline) {
+    struct mutex *mutex = in_pthread_mutex_t(object);
+    if (mutex->type && is_mine(mutex))
+        return lock_again(mutex, EDEADLK);
+    return ant__try_until(attempt, &mutex->plain, deadline);
+}
+
+int pthread_mutex_unlock(pthread_mutex_t *object) {
+    struct mutex *mutex = in_pthread_mutex_t(object);
+    if (mutex->type && !is_mine(mutex))
+        return EPERM;
+    if (mutex->depth)
+        mutex->depth--;
+    else
+        ant_mutex_unlock(&mutex->plain);
+    return 0;
+}
+
+int pthread_mutexattr_init(pthread_mutexattr_t *attributes) {
+    attributes->__type = PTHREAD_MUTEX_DEFAULT;
+    return 0;
+}
+
+int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) {
+    (void)attributes;
+    return 0;
+}
+
+int pthread_mutexattr_settype(pthread_mutexattr_t *attributes, int type) {
+    if (type < PTHREAD_MUTEX_NORMAL || type > PTHREAD_MUTEX_ERRORCHECK)
+        return EINVAL;
+    attributes->__type = type;
+    return 0;
+}
+
+int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *type) {
+    *type = attributes->__type;
+    return 0;
+}
+
+int pthread_spin_init(pthread_spinlock_t *lock, int shared) {
+    (void)shared;
+    return pthread_mutex_init(lock, NULL);
+}
+
+int pthread_spin_destroy(pthread_spinlock_t *lock) __attribute__((alias("pthread_mutex_destroy")));
+int pthread_spin_lock(pthread_spinlock_t *lock) __attribute__((alias("pthread_mutex_lock")));
+int pthread_spin_trylock(pthread_spinlock_t *lock) __attribute__((alias("pthread_mutex_trylock")));
+int pthread_spin_unlock(pthread_spinlock_t *lock) __attribute__((alias("pthread_mutex_unlock")));
+
+int pthread_cond_init(pthread_cond_t *object, const pthread_condattr_t *attributes) {
+    (void)attributes;
+    *in_pthread_cond_t(object) = (ant_condition_t){0};
+    return 0;
+}
+
+int pthread_cond_destroy(pthread_cond_t *object) {
+    (void)object;
+    return 0;
+}
+
+/* With a deadline of HAL_NEVER it parks, which is cheaper. */
+static int wait_until(pthread_cond_t *object, struct mutex *mutex, uint64_t cycle) {
+    if (!is_mine(mutex))
+        return EPERM;
+    hal_word_t depth = mutex->depth;
+    bool signalled = true;
+    mutex->depth = 0;
+    if (cycle == HAL_NEVER)
+        ant_condition_wait(in_pthread_cond_t(object), &mutex->plain);
+    else
+        signalled = ant_condition_wait_until(in_pthread_cond_t(object), &mutex->plain, cycle);
+    mutex->depth = depth;
+    return signalled ? 0 : ETIMEDOUT;
+}
+
+int pthread_cond_wait(pthread_cond_t *object, pthread_mutex_t *mutex) {
+    return wait_until(object, in_pthread_mutex_t(mutex), HAL_NEVER);
+}
+
+int pthread_cond_timedwait(pthread_cond_t *object, pthread_mutex_t *mutex,
+                           const struct timespec *deadline) {
+    uint64_t cycle;
+    if (!ant__cycles_of(deadline, &cycle))
+        return EINVAL;
+    return wait_until(object, in_pthread_mutex_t(mutex), cycle);
+}
+
+int pthread_cond_signal(pthread_cond_t *object) {
+    ant_condition_signal(in_pthread_cond_t(object));
+    return 0;
+}
+
+int pthread_cond_broadcast(pthread_cond_t *object) {
+    ant_condition_broadcast(in_pthread_cond_t(object));
+    return 0;
+}
+
+int pthread_condattr_init(pthread_condattr_t *attributes) {
+    return pthread_condattr_setclock(attributes, CLOCK_REALTIME);
+}
+
+int pthread_condattr_destroy(pthread_condattr_t *attributes) {
+    (void)attributes;
+    return 0;
+}
+
+/* All clocks are one. */
+int pthread_condattr_setclock(pthread_condattr_t *attributes, clockid_t clock) {
+    attributes->__clock = clock;
+    return 0;
+}

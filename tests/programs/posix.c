@@ -1,0 +1,157 @@
+/* Files, clocks and the machine, in an empty folder that has a folder `sub` and a sparse file `big`
+ * of 5 GiB. All but the last case pass on Linux too. */
+#include "../check.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#define FAILS(call, error) CHECK((errno = 0, (call) == -1) && errno == (error))
+#define SAME(text, expected) CHECK(strcmp(text, expected) == 0)
+
+static void put(const char *name, const char *mode, const char *text) {
+    FILE *file = fopen(name, mode);
+    CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static const char *content(const char *name) {
+    static char text[100];
+    FILE *file = fopen(name, "r");
+    CHECK(file);
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
+    CHECK(feof(file) && !ferror(file) && fclose(file) == 0);
+    return text;
+}
+
+CASE(modes) {
+    put("a file", "w", "long gone");
+    put("a file", "w", "one ");
+    put("a file", "a", "two");
+    put("a file", "r+", "O");
+    SAME(content("a file"), "One two");
+
+    FILE *file = fopen("a file", "a+");
+    rewind(file);
+    CHECK(fgetc(file) == 'O' && fseek(file, 1, SEEK_SET) == 0 && fputs("!", file) >= 0);
+    CHECK(fflush(file) == 0 && ftell(file) == 8 && fclose(file) == 0);
+    SAME(content("a file"), "One two!");
+
+    int kept = open("a file", O_WRONLY | O_CREAT, 0644);
+    CHECK(write(kept, "Six", 3) == 3);
+    FAILS(read(kept, &(char){0}, 1), EBADF);
+    CHECK(close(kept) == 0);
+    FAILS(close(kept), EBADF);
+    SAME(content("a file"), "Six two!");
+    FAILS(open("a file", O_WRONLY | O_CREAT | O_EXCL, 0644), EEXIST);
+    FAILS(open("missing", O_WRONLY | O_TRUNC), ENOENT);
+}
+
+CASE(seeking) {
+    FILE *file = tmpfile();
+    for (int i = 0; i < 5000; i++)
+        CHECK(fwrite(&i, sizeof i, 1, file) == 1);
+    uint64_t state = 1;
+    for (int turn = 0, value; turn < 60; turn++) {
+        long place = (long)random_below(&state, 5000) * 4;
+        long bases[] = {[SEEK_SET] = 0, [SEEK_CUR] = ftell(file), [SEEK_END] = 20000};
+        CHECK(fseek(file, place - bases[turn % 3], turn % 3) == 0);
+        CHECK(fread(&value, sizeof value, 1, file) == 1 && value == place / 4);
+    }
+    FAILS(lseek(fileno(file), -1, SEEK_SET), EINVAL);
+    CHECK(fclose(file) == 0);
+}
+
+CASE(names) {
+    struct stat status;
+    put("old", "w", "12345");
+    put("sub/new", "w", "replaced");
+    CHECK(rename("old", "sub/new") == 0);
+    FAILS(stat("old", &status), ENOENT);
+    CHECK(stat("sub/new", &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 5);
+    CHECK(stat("sub", &status) == 0 && S_ISDIR(status.st_mode));
+    FAILS(mkdir("sub", 0777), EEXIST);
+    FAILS(remove("sub"), ENOTEMPTY);
+    CHECK(access("sub/new", R_OK | W_OK) == 0 && remove("sub/new") == 0);
+    FAILS(access("sub/new", F_OK), ENOENT);
+    FAILS(rename("old", "new"), ENOENT);
+}
+
+CASE(failures) {
+    FILE *file = fopen("/dev/full", "w");
+    CHECK(fputs("lost", file) >= 0);
+    FAILS(fclose(file), ENOSPC);
+    file = fopen("sub", "r");
+    FAILS(fgetc(file), EISDIR);
+    CHECK(ferror(file) && fclose(file) == 0);
+}
+
+CASE(large_files) {
+    enum { SIZE = 3 << 20 };
+    char *block = malloc(SIZE);
+    int file = open("big", O_RDWR);
+    off_t far = sizeof far == 8 ? (off_t)(9LL << 29) : 1 << 30;
+    block[SIZE - 1] = 'x';
+    CHECK(lseek(file, far, SEEK_SET) == far && write(file, block, SIZE) == SIZE);
+    block[SIZE - 1] = 0;
+    CHECK(lseek(file, -SIZE, SEEK_CUR) == far && read(file, block, SIZE) == SIZE);
+    CHECK(block[SIZE - 1] == 'x');
+    if (sizeof far == 8)
+        CHECK_EQUAL(lseek(file, 0, SEEK_END), 5LL << 30);
+    else
+        FAILS(lseek(file, LONG_MAX, SEEK_CUR), EOVERFLOW);
+    CHECK(close(file) == 0);
+    free(block);
+}
+
+CASE(text) {
+    static const char *const paths[][3] = {
+        {"/usr/lib/", "/usr", "lib"}, {"usr", ".", "usr"}, {"/", "/", "/"}, {"/a", "/", "a"},
+        {"a//b", "a", "b"},           {"", ".", "."}};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        char copy[20];
+        snprintf(copy, sizeof copy, "%s", paths[i][0]);
+        SAME(dirname(copy), paths[i][1]);
+        snprintf(copy, sizeof copy, "%s", paths[i][0]);
+        SAME(basename(copy), paths[i][2]);
+    }
+    CHECK(htobe32(0x01020304) == 0x04030201 && le16toh(7) == 7 && __BYTE_ORDER == __LITTLE_ENDIAN);
+    CHECK_EQUAL(rand(), 1804289383);
+    srand(42);
+    CHECK_EQUAL(rand(), 71876166);
+}
+
+static long long nanoseconds(clockid_t clock) {
+    struct timespec now;
+    CHECK(clock_gettime(clock, &now) == 0);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+/* Under the model, on 3 harts. */
+CASE(antler) {
+    long long start = nanoseconds(CLOCK_MONOTONIC);
+    CHECK(sleep(2) == 0 && usleep(1250000) == 0);
+    CHECK(nanosleep(&(struct timespec){0, 500}, NULL) == 0);
+    CHECK_BETWEEN(nanoseconds(CLOCK_REALTIME) - start, 3250000500, 3250100000);
+    FAILS(nanosleep(&(struct timespec){0, 1000000000}, NULL), EINVAL);
+    CHECK(clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){100, 0}, NULL) == 0);
+    struct timeval now;
+    struct rusage usage;
+    CHECK(gettimeofday(&now, NULL) == 0 && now.tv_sec == 100 && now.tv_usec < 100);
+    CHECK(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_utime.tv_sec == 100);
+    CHECK(time(NULL) == 100 && clock() / CLOCKS_PER_SEC == 100);
+
+    struct utsname name;
+    void *block;
+    CHECK(uname(&name) == 0 && strcmp(name.sysname, "Antler") == 0);
+    CHECK_EQUAL(sysconf(_SC_NPROCESSORS_ONLN), 3);
+    CHECK(posix_memalign(&block, 4096, 1) == 0 && (uintptr_t)block % 4096 == 0);
+    SAME(getenv("WORDS"), "a b=c");
+    SAME(getenv("EMPTY"), "");
+    CHECK(!getenv("PATH") && setenv("PATH", "set", 0) == 0 && getenv("PATH") && getenv("WORDS"));
+}
