@@ -86,20 +86,27 @@ class Image:
             known[RA] = None
         return calls
 
-    def frames(self, address: int) -> list[Frame]:
-        """The function there, and those that it was inlined into."""
-        if address not in self._frames:
-            command = [
-                self._boot.toolchain + "addr2line",
-                "-Cfie",
-                str(self._boot.image),
-                f"{address:x}",
-            ]
-            lines = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    def look_up(self, addresses: Iterable[int]) -> None:
+        """Readies their frames. Many addresses take hardly longer than one."""
+        new = sorted(set(addresses) - self._frames.keys())
+        if not new:
+            return
+        command = [self._boot.toolchain + "addr2line", "-Cafie", str(self._boot.image)]
+        asked = "".join(f"{address:x}\n" for address in new)
+        done = subprocess.run(
+            command, input=asked, capture_output=True, text=True, errors="replace"
+        )
+        answers = re.split(r"(?m)^0x[0-9a-f]+\n", done.stdout)[1:] or [""] * len(new)
+        for address, lines in zip(new, answers, strict=True):
             pairs = zip(*[iter(lines.splitlines())] * 2, strict=True)
             self._frames[address] = [
                 Frame(function, _place(place)) for function, place in pairs if function != "??"
             ]
+
+    def frames(self, address: int) -> list[Frame]:
+        """The function there, and those that it was inlined into."""
+        if address not in self._frames:
+            self.look_up([address])
         return self._frames[address]
 
 

@@ -13,7 +13,7 @@ from antler import board, build, catalogue, chip, formats, host, program, runner
 from antler.boot import Boot
 from antler.console import FAULT, SUMMARY, Console
 from antler.errors import Failure
-from antler.options import Options
+from antler.options import Options, analyses
 
 MIB = 1 << 20
 IMAGE_ROOM = 1024 * MIB  # a larger image takes from the heap; untouched RAM costs the host nothing
@@ -64,6 +64,14 @@ class Job:
                 from antler import backtrace
 
                 sys.stderr.write(backtrace.explain(fault, backtrace.Image(boot)))
+
+    def _analyse(self, boot: Boot, output: BinaryIO) -> int:
+        """Executes it, with any analyses that were asked for."""
+        if not analyses(self.options):
+            return self.execute(boot, output)
+        from antler.analyses import execute
+
+        return execute(boot, output, self.execute, self.chip.values["clock.mhz"])
 
     def _boot(self, harts: int, ram: int, arguments: Sequence[str]) -> Boot:
         options = self.options
@@ -180,10 +188,10 @@ class Job:
     def run(self, output: BinaryIO, adjust: Callable[[Boot], Boot] = lambda boot: boot) -> int:
         options = self.options
         if options.runs_a_program:
-            return self.execute(adjust(self.boot(list(options.args), PROGRAM_HEAP)), output)
+            return self._analyse(adjust(self.boot(list(options.args), PROGRAM_HEAP)), output)
         output_format = self.prepare()
         heap = 0 if self.board.fixed_ram else self.plan()  # the run itself checks the job first
-        status = self.execute(adjust(self.boot(self._harness_arguments(), heap)), output)
+        status = self._analyse(adjust(self.boot(self._harness_arguments(), heap)), output)
         if status == 0 and output_format and options.output and (self.work / OUTPUT).exists():
             formats.encode(output_format, self.work / OUTPUT, options.output)
         return status

@@ -11,10 +11,12 @@ from typing import Any
 
 from antler import board, csr_json, program
 from antler.errors import Failure, suggest
+from antler.files import check_writable
 
 MOST_HARTS = 512
 CLASSES = ("test", "tiny", "small", "default", "large", "huge")
 SANITIZERS = ("thread", "address", "undefined")
+ANALYSES = ("trace", "profile", "characterize", "isolate")
 UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 Parser = Callable[[str], Any]
@@ -136,6 +138,10 @@ class Options:
     sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
     log: int = option(0, whole(0, 9), "the highest level of ant_log() to print")
     lock_waits: bool = option(False, flag, "1 reports the cycles waited for named locks")
+    trace: Path | None = option(None, path, "a file for a Perfetto timeline")
+    profile: bool = option(False, flag, "1 shows cycles by function, contention and traffic")
+    characterize: bool = option(False, flag, "1 shows instruction mix, working set and sharing")
+    isolate: bool = option(False, flag, "1 stops a hart that touches bulk data outside its cluster")
     timeout: float | None = option(None, seconds, "seconds of host time (none)")
     spoil: bool = option(False, flag, "1 damages the output, to see the check fail")
     cross_compile: str = option("riscv64-unknown-elf-", str, "the toolchain's prefix")
@@ -227,6 +233,10 @@ def parse(given: dict[str, str]) -> Options:
     )
 
 
+def analyses(options: Options) -> list[str]:
+    return [name for name in ANALYSES if getattr(options, name)]
+
+
 def _check_board(options: Options) -> None:
     chosen = board.load(options.board)
     where = f"BOARD={options.board}"
@@ -237,8 +247,10 @@ def _check_board(options: Options) -> None:
         raise Failure(f"RAM: {where} takes {chosen.most_ram >> 20}M at most")
     if options.timing != "native" and chosen.runner != "qemu":
         raise Failure(f"TIMING={options.timing}: {where} has no chip model, and runs only native")
-    if options.shuffle is not None and options.timing == "native":
-        raise Failure("SHUFFLE needs the chip model: TIMING=chip or ideal, on a QEMU board")
+    modelled = ["shuffle"] * (options.shuffle is not None) + analyses(options)
+    if modelled and options.timing == "native":
+        name = public_name(modelled[0])
+        raise Failure(f"{name} needs the chip model: TIMING=chip or ideal, on a QEMU board")
     if options.csr and chosen.runner != "litex":
         raise Failure("CSR goes with BOARD=litex-smp")
     if options.csr and options.harts > (cores := csr_json.read(options.csr).harts):
@@ -265,6 +277,8 @@ def check_for_run(options: Options) -> None:
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"
         )
     _check_board(options)
+    if options.trace:
+        check_writable("TRACE", options.trace, [*options.input, *options.src])
     computing = options.harts - options.io_harts
     if options.clusters and options.clusters > computing:
         raise Failure(

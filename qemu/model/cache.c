@@ -97,8 +97,10 @@ uint64_t cache_access(struct model *model, struct hart *hart, uint64_t address, 
         return 0;
     }
 
-    if (way->line && line->copies) /* it had a copy, and another hart is in its way */
+    if (way->line && line->copies) { /* it had a copy, and another hart is in its way */
+        hart->coherence_misses++;
         sched_shrink_quantum(model, hart);
+    }
     uint64_t stall = hit ? round_trip_to_holder(model, hart, line) : fetch(model, hart, line, time);
     if (write) {
         line->version++;

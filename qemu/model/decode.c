@@ -1,32 +1,7 @@
 #include "decode.h"
 
+#include "encoding.h"
 #include "hal/device.h"
-
-enum opcode {
-    OP_LOAD = 0x03,
-    OP_LOAD_FP = 0x07,
-    OP_MISC_MEM = 0x0f,
-    OP_IMM = 0x13,
-    OP_STORE = 0x23,
-    OP_STORE_FP = 0x27,
-    OP_AMO = 0x2f,
-    OP_OP = 0x33,
-    OP_OP_32 = 0x3b,
-    OP_MADD = 0x43,
-    OP_MSUB = 0x47,
-    OP_NMSUB = 0x4b,
-    OP_NMADD = 0x4f,
-    OP_FP = 0x53,
-    OP_BRANCH = 0x63,
-    OP_JALR = 0x67,
-    OP_JAL = 0x6f,
-};
-enum { FUNCT5_SC = 0x03, FUNCT5_FDIV = 0x03, FUNCT5_FSQRT = 0x0b, FUNCT7_MULDIV = 1 };
-enum { SLTI_X0_X0 = 0x2013 };
-
-static uint32_t field(uint32_t bits, unsigned high, unsigned low) {
-    return (bits >> low) & ((2U << (high - low)) - 1);
-}
 
 static struct instruction decode_compressed(const struct chip *chip, uint32_t bits, bool rv32) {
     struct instruction insn = {.size = 2, .cycles = chip->core_instruction};

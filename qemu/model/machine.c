@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include "taps.h"
 #include "turns.h"
 
 #include <fcntl.h>
@@ -51,6 +52,8 @@ void machine_ring(struct hart *hart, const struct segment *doorbell) {
     } else if (doorbell->command == HAL_DEVICE_JOIN) {
         turns_join(hart, guest_layout->harts, start);
     } else if (doorbell->command == HAL_DEVICE_EXIT) {
+        if (has_joined(hart) && machine.analysed)
+            analyses_finish(hart);
         /* QEMU's own exit would wait for the threads that are held here; a debugger needs it. */
         if (has_joined(hart) && !machine.debugged)
             _exit((int)hart->registers->argument[0]);
@@ -72,6 +75,7 @@ void machine_log_progress(uint64_t clock) {
 void machine_init(bool rv32, int argc, char **argv) {
     static const struct segment nothing;
     bool ideal = false;
+    const char *analyses = NULL;
     int release_pipe = -1;
 
     for (int i = 0; i < argc; i++) {
@@ -85,6 +89,8 @@ void machine_init(bool rv32, int argc, char **argv) {
             continue;
         else if (strncmp(argv[i], "log=", 4) == 0)
             log_file = open(argv[i] + 4, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+        else if (strncmp(argv[i], "analyses=", 9) == 0)
+            analyses = argv[i] + 9;
         else if (!chip_set(&model->chip, argv[i]))
             die("cannot use the argument %s", argv[i]);
     }
@@ -93,6 +99,9 @@ void machine_init(bool rv32, int argc, char **argv) {
     if (ideal)
         chip_make_ideal(&model->chip);
 
+    machine.analysed = analyses != NULL;
+    if (analyses)
+        analyses_init(analyses);
     machine.rv32 = rv32;
     for (unsigned i = 0; i < MODEL_MAX_HARTS; i++)
         machine.harts[i] =

@@ -1,8 +1,9 @@
 /* The one machine that this QEMU runs: its settings, its start and its end.
  *
  * Arguments: every chip parameter as section.key=value; `ideal=on`; `shuffle=SEED`; `debugged=on`
- * and `release=PIPE`, which turns.h explains; and `log=FILE`, for lines of "clock CYCLES" as time
- * passes and "mark HOST_NANOSECONDS" when the counters are read. */
+ * and `release=PIPE`, which turns.h explains; `analyses=FOLDER`, which taps.h does; and `log=FILE`,
+ * for lines of "clock CYCLES" as time passes and "mark HOST_NANOSECONDS" when the counters are
+ * read. */
 #ifndef MODEL_MACHINE_H
 #define MODEL_MACHINE_H
 
@@ -11,7 +12,7 @@
 struct machine {
     struct hart harts[MODEL_MAX_HARTS]; /* by QEMU's numbering, which is the harts' ids */
     struct model model;
-    bool rv32, debugged, shuffled;
+    bool rv32, debugged, shuffled, analysed;
 };
 
 /* Hidden, so that every callback is spared a load from the offset table. */

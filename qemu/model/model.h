@@ -37,6 +37,7 @@ struct hart {
     unsigned index, cluster;
     uint64_t quantum;
     uint64_t last_atomic; /* `instructions` when an atomic was last charged */
+    uint64_t coherence_misses;
     struct cache_way *cache;
     struct hal_device_registers *registers;
 

@@ -2,6 +2,7 @@
  * nothing is counted. */
 #include "machine.h"
 #include "qemu_api.h"
+#include "taps.h"
 #include "turns.h"
 
 #include <stdlib.h>
@@ -159,11 +160,7 @@ static void on_translate(uint64_t plugin, struct qemu_plugin_tb *block) {
         qemu_execute_fn *callback = is_special(segment) ? on_special_segment : on_plain_segment;
         if (machine.debugged)
             callback = i == 0 ? on_debugged_block : on_debugged_segment;
-        if (i == 0)
-            qemu_plugin_register_vcpu_tb_exec_cb(block, callback, QEMU_PLUGIN_CB_NO_REGS, segment);
-        else
-            qemu_plugin_register_vcpu_insn_exec_cb(first, callback, QEMU_PLUGIN_CB_NO_REGS,
-                                                   segment);
+        qemu_on_execute(block, i, callback, segment);
         if (count == 1 && !machine.debugged &&
             (code[0].kind == KIND_LOAD || code[0].kind == KIND_STORE))
             qemu_plugin_register_vcpu_mem_cb(first, on_lone_access, QEMU_PLUGIN_CB_NO_REGS,
@@ -172,6 +169,8 @@ static void on_translate(uint64_t plugin, struct qemu_plugin_tb *block) {
         uint32_t ahead = segment->cycles;
         for (size_t end = i + segment->instructions; i < end; ahead -= code[i++].cycles)
             watch_accesses(qemu_plugin_tb_get_insn(block, i), code[i].kind, ahead);
+        if (machine.analysed)
+            taps_attach(block, i - segment->instructions, segment);
     }
 }
 

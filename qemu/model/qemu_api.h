@@ -46,6 +46,16 @@ static inline uint32_t qemu_opcode(const struct qemu_plugin_insn *insn) {
     return bits;
 }
 
+/* Calls back before instruction `index` of the block, after any callback that is there already. */
+static inline void qemu_on_execute(struct qemu_plugin_tb *block, size_t index,
+                                   qemu_execute_fn *callback, void *data) {
+    if (index == 0)
+        qemu_plugin_register_vcpu_tb_exec_cb(block, callback, QEMU_PLUGIN_CB_NO_REGS, data);
+    else
+        qemu_plugin_register_vcpu_insn_exec_cb(qemu_plugin_tb_get_insn(block, index), callback,
+                                               QEMU_PLUGIN_CB_NO_REGS, data);
+}
+
 /* What QEMU looks for in a plugin. */
 QEMU_EXPORT extern int qemu_plugin_version;
 QEMU_EXPORT int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,

@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { STATUS_SOFTWARE = 70 };
-
 void *zeroed(size_t count, size_t size) {
     void *memory = mmap(NULL, count * size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

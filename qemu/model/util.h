@@ -7,6 +7,8 @@
 
 #define NEVER UINT64_MAX
 
+enum { STATUS_SOFTWARE = 70 };
+
 static inline uint64_t min_u64(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }

@@ -26,7 +26,8 @@ void *ant__heap_take_aligned(struct heap *heap, size_t size, size_t alignment);
 void ant__heap_give(struct heap *heap, void *memory);
 size_t ant__heap_available(const struct heap *heap);
 
-/* A block's header. Sizes are in units of the header's own size, and include it. */
+/* A block's header. Sizes are in units of the header's own size, and include it.
+ * qemu/model/analyses/isolate.c reads headers too. */
 struct block {
     _Alignas(ANT_HEAP_ALIGNMENT) uint32_t units;
     uint32_t units_before; /* of its neighbour below; 0 for the first */

@@ -11,14 +11,13 @@ runs use none. The modules cells, rows, table, market and distances are parts of
 """
 
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
 from antler.errors import Failure
-from antler.files import replacing
+from antler.files import check_writable, replacing
 
 
 def note(file: Path, message: str) -> None:
@@ -55,17 +54,9 @@ def decode(kind: str, files: Sequence[Path], arrays_file: Path) -> None:
 def check_output(kind: str, file: Path, inputs: Sequence[Path]) -> None:
     """Refuses now what would fail, or lose something, after the run."""
     suffixes = getattr(_module(f"antler.formats.{kind}"), "SUFFIXES", None)
-    folder = file.resolve().parent
-    if file.is_dir():
-        raise Failure(f"OUTPUT={file}: it is a folder")
+    check_writable("OUTPUT", file, inputs)
     if suffixes and file.suffix.lower() not in suffixes:
         raise Failure(f"OUTPUT={file}: its name must end in one of {', '.join(suffixes)}")
-    if not file.exists() and not folder.is_dir():
-        raise Failure(f"OUTPUT={file}: the folder {file.parent} does not exist")
-    if not os.access(file if file.exists() else folder, os.W_OK):
-        raise Failure(f"OUTPUT={file}: no permission to write it")
-    if file.exists() and any(file.samefile(each) for each in inputs):
-        raise Failure(f"OUTPUT={file}: that would overwrite the input")
 
 
 def encode(kind: str, arrays_file: Path, file: Path) -> None:

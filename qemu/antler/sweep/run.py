@@ -70,7 +70,7 @@ def digests(built: Job) -> dict[str, str]:
         "chip": digest(json.dumps(built.chip.values, sort_keys=True).encode()),
     }
     if built.model:
-        found["model"] = _digest_files(sorted((ROOT / "qemu" / "model").glob("*.[ch]")))
+        found["model"] = _digest_files(sorted((ROOT / "qemu" / "model").rglob("*.[ch]")))
     for name, members in paths(built.options).items():
         if name != "CHIP" and members[0].is_file():  # a folder's sources are in the image
             found[name.lower()] = _digest_files(members)
