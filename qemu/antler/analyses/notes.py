@@ -42,7 +42,8 @@ def write_request(boot: Boot, symbols: Symbols) -> None:
     for role, pattern in enumerate(map(re.compile, ROLES), 1):
         lines += [("role", at[name], role) for name in at if pattern.fullmatch(name)]
     for symbol in symbols.sized:
-        if symbol.start >= at["boot_code_end"] and symbol.size > SMALL_AREA:
+        ours = symbol.name.startswith(("hal_", "ant__"))  # argv lies in one of these
+        if symbol.start >= at["boot_code_end"] and symbol.size > SMALL_AREA and not ours:
             lines.append(("variable", symbol.start, symbol.start + symbol.size))
     (boot.work / "request").write_text("".join(f"{word} {a} {b}\n" for word, a, b in lines))
     (boot.work / "notes").write_bytes(b"")

@@ -53,8 +53,8 @@ class Symbols:
         """The program's own, if the runtime's code was inlined there."""
         places = [frame.place for frame in self.image.frames(address) if frame.place]
         own = [place for place in places if not backtrace.OURS.match(place)]
-        return (own or places or [self.at(address).name])[0]
+        return (own or places[-1:] or [self.at(address).name])[0]
 
     def file(self, function: Symbol) -> str:
-        frames = self.image.frames(function.start)
+        frames = self.image.frames(function.start) if function.size else []
         return frames[-1].place.rpartition(":")[0] if frames else ""

@@ -6,7 +6,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
-from antler.sweep import plots, views
+from antler.sweep import likeness, plots, views
 from antler.sweep.store import Record
 
 HEAD = """\
@@ -60,6 +60,14 @@ def _times(entries: Sequence[Record]) -> views.Table:
     return rows
 
 
+def _energies(entries: Sequence[Record]) -> views.Table:
+    rows = [["run", "joules", "watts"]]
+    for label, entry in zip(views.labels(entries), entries, strict=True):
+        if "energy_joules" in entry and views.cycles(entry):
+            rows.append([label, f"{entry['energy_joules']:.4g}", f"{entry['power_watts']:.2f}"])
+    return rows
+
+
 def render(entries: Sequence[Record]) -> str:
     failures = [
         _element("p", f"{label}: {views.error(entry)}")
@@ -78,6 +86,20 @@ def render(entries: Sequence[Record]) -> str:
             "Speed-up",
             "Each line joins runs that differ only in HARTS, and starts from its fewest harts.",
             [_image(speedup, "speed-up against the ideal")] if speedup else [],
+        ),
+        *_section(
+            "Energy",
+            "Estimates, from the events that the model counts and the chip file's prices.",
+            [
+                *(_image(figure, "time, energy and power") for figure in plots.energy(entries)),
+                *_table(_energies(entries)),
+            ],
+        ),
+        *_section(
+            "Likeness",
+            "Apps that lie close have like instruction mixes, working sets and sharing. Each axis "
+            "has its share of the variance, and its two heaviest features.",
+            (_image(figure, text) for text, figure in likeness.figures(entries)),
         ),
         *_section(
             "Time breakdown",

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from antler.sweep import views
 from antler.sweep.store import Record
@@ -31,6 +31,11 @@ STYLE = {
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
 MARKERS = "os^Dv<>P"
 ACTIVITIES = {"compute": "#0072b2", "communication": "#e69f00", "runtime": "#009e73", "idle": ".8"}
+ENERGY_AXES = {
+    "cycles": "time to solution, cycles",
+    "energy_joules": "estimated energy, J",
+    "power_watts": "estimated mean power, W",
+}
 WIDEST_LINEAR = 16  # a wider range of harts gets logarithmic axes
 MOST_PANELS = 24
 MOST_BARS = 40  # in a figure
@@ -70,6 +75,16 @@ def _panels(entries: Sequence[Record]) -> list[Series]:
     return [lines[i : i + size] for lines in groups.values() for i in range(0, len(lines), size)]
 
 
+def _mark_harts(axes: Axes, counts: list[int]) -> None:
+    ticks = counts[:1]
+    place = axes.xaxis.get_transform().transform
+    for count in counts:
+        if place(count) - place(ticks[-1]) > (place(counts[-1]) - place(counts[0])) / 20:
+            ticks.append(count)
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.set_xlabel("compute harts")
+
+
 def _draw_speedup(axes: Axes, lines: Series) -> None:
     counts = sorted({views.compute_harts(entry) for _, runs in lines for entry in runs})
     base, ideal = counts[0], counts[-1] / counts[0]
@@ -92,13 +107,7 @@ def _draw_speedup(axes: Axes, lines: Series) -> None:
         axes.yaxis.set_major_formatter("{x:g}")
     else:
         axes.set_ylim(bottom=0)
-    ticks = counts[:1]
-    place = axes.xaxis.get_transform().transform
-    for count in counts:
-        if place(count) - place(ticks[-1]) > (place(counts[-1]) - place(base)) / 20:
-            ticks.append(count)
-    axes.set_xticks(ticks, map(str, ticks))
-    axes.set_xlabel("compute harts")
+    _mark_harts(axes, counts)
     axes.set_ylabel(f"speed-up over {base} hart{'s' * (base > 1)}")
     axes.grid()
 
@@ -115,6 +124,36 @@ def speedup(entries: Sequence[Record]) -> Figure | None:
         _draw_speedup(axes, lines)
         axes.set_title(_wrapped(title))
     return figure
+
+
+def _draw_energy(lines: Series) -> Figure:
+    figure = Figure(figsize=(11, 3.4))
+    grid = figure.subplots(1, len(ENERGY_AXES), gridspec_kw={"wspace": 0.3})
+    counts = sorted({views.compute_harts(entry) for _, runs in lines for entry in runs})
+    for axes, (field, title) in zip(grid, ENERGY_AXES.items(), strict=True):
+        for (label, runs), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
+            harts, values = list(map(views.compute_harts, runs)), [entry[field] for entry in runs]
+            axes.plot(
+                harts, values, color=colour, marker=marker, markersize=4, label=_wrapped(label)
+            )
+        if counts[-1] / counts[0] > WIDEST_LINEAR:
+            axes.set_xscale("log", base=2)
+        if axes.dataLim.ymax / axes.dataLim.ymin > WIDEST_LINEAR:
+            axes.set_yscale("log")
+        else:
+            axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_formatter(EngFormatter())
+        _mark_harts(axes, counts)
+        axes.set_title(title)
+        axes.grid()
+    grid[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return figure
+
+
+def energy(entries: Sequence[Record]) -> Iterator[Figure]:
+    """Time, energy and power against harts, after Figures 3 and 4 of the CAP Bench paper."""
+    priced = [entry for entry in entries if entry.get("energy_joules")]
+    return map(_draw_energy, _panels(priced)[:MOST_PANELS])
 
 
 def _draw_breakdown(bars: Sequence[tuple[str, Record]]) -> Figure:

@@ -131,6 +131,8 @@ def flatten(fields: Record, prefix: str = "") -> Record:
     """As the firmware's CSV has it: a group is dotted columns, or one of name=value words."""
     flat = {}
     for name, value in fields.items():
+        if name == "profile":  # tables of its own, which only results.jsonl can hold
+            continue
         if isinstance(value, dict) and name in WORD_GROUPS:
             flat[prefix + name] = " ".join(f"{word(k)}={word(v)}" for k, v in value.items())
         elif isinstance(value, dict):
