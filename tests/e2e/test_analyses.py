@@ -237,6 +237,14 @@ def test_refusals(given, message):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("given", [{"timing": "ideal"}, {"shuffle": 3}, {"board": "virt-sbi"}])
+def test_no_analysis_changes_a_report_in_other_modes(given, tmp_path):
+    got = reports(**PROGRAM, **given, profile=1, characterize=1, trace=tmp_path / "run.json")
+    assert without_findings(got) == reports(**PROGRAM, **given)
+    assert len(checked_events(tmp_path / "run.json")["s"]) == 12
+
+
+@pytest.mark.full
 def test_a_run_that_times_out_writes_no_timeline(tmp_path):
     done = run(app="tsp", class_="default", harts=4, trace=tmp_path / "run.json", timeout=2)
     assert (done.returncode, list(tmp_path.iterdir())) == (124, [])

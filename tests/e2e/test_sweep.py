@@ -111,7 +111,8 @@ def test_records_are_the_reports_of_runs(whole):
     ]
     html = (whole / "report.html").read_text()
     assert not re.search(r'<script|<link|href=|src="(?!data:)|url\(', html)
-    speedup, breakdown = texts_in_plots(html)
+    speedup, breakdown, energy = texts_in_plots(html)
+    assert "estimated energy" in energy
     assert f"{entries[0]['cycles'] / entries[3]['cycles']:.1f}\N{MULTIPLICATION SIGN}" in speedup
     assert "4.0\N{MULTIPLICATION SIGN}  ideal" in speedup
     assert f"{entries[3]['cycles']:,} cycles" in breakdown

@@ -39,7 +39,7 @@ class Analyses:
         """Adds to a JSON report, which ends that line, what was found in its span."""
         try:
             report = json.loads(line[line.index(REPORT) :].decode(errors="replace"))
-            window = self.notes.take(report["app"], report["cycles"])
+            window = self.notes.take(str(report["app"]), report["cycles"])
         except (ValueError, KeyError):
             return line
         if not window:

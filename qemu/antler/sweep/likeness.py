@@ -74,10 +74,12 @@ def _draw_components(axes: Axes, labels: Sequence[str], names: list[str], table:
     scores, weights, shares = components(table)
     axes.scatter(scores[:, 0], scores[:, 1], 20, color=plots.COLOURS[0])
     axes.margins(0.18)
-    for i, set_label in enumerate((axes.set_xlabel, axes.set_ylabel)):
+    for i, axis in enumerate((axes.xaxis, axes.yaxis)):
         heaviest = np.argsort(-np.abs(weights[i]).round(6), kind="stable")[:2]
         words = ", ".join(f"{'+' if weights[i][j] > 0 else '-'}{names[j]}" for j in heaviest)
-        set_label(f"PC{i + 1}, {shares[i]:.0%}: {views.printable(words)}", fontsize="small")
+        axis.set_label_text(
+            f"PC{i + 1}, {shares[i]:.0%}: {views.printable(words)}", fontsize="small"
+        )
     _label_points(axes, labels, scores[:, :2])
 
 

@@ -88,20 +88,6 @@ def render(entries: Sequence[Record]) -> str:
             [_image(speedup, "speed-up against the ideal")] if speedup else [],
         ),
         *_section(
-            "Energy",
-            "Estimates, from the events that the model counts and the chip file's prices.",
-            [
-                *(_image(figure, "time, energy and power") for figure in plots.energy(entries)),
-                *_table(_energies(entries)),
-            ],
-        ),
-        *_section(
-            "Likeness",
-            "Apps that lie close have like instruction mixes, working sets and sharing. Each axis "
-            "has its share of the variance, and its two heaviest features.",
-            (_image(figure, text) for text, figure in likeness.figures(entries)),
-        ),
-        *_section(
             "Time breakdown",
             "Shares of all harts' cycles. Communication is waiting for DMA, a mailbox, DRAM or the "
             "network; idle is other sleep.",
@@ -114,6 +100,20 @@ def render(entries: Sequence[Record]) -> str:
             "Master, slave and communication time",
             "In cycles, after Table III of the CAP Bench paper.",
             _table(_times(entries)),
+        ),
+        *_section(
+            "Energy",
+            "Estimates, from the events that the model counts and the chip file's prices.",
+            [
+                *(_image(figure, "time, energy and power") for figure in plots.energy(entries)),
+                *_table(_energies(entries)),
+            ],
+        ),
+        *_section(
+            "Likeness",
+            "Apps that lie close have like instruction mixes, working sets and sharing. Each axis "
+            "has its share of the variance, and its two heaviest features.",
+            (_image(figure, text) for text, figure in likeness.figures(entries)),
         ),
         *_section(
             "Runs",
