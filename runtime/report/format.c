@@ -114,6 +114,21 @@ static void print_shares(const struct ant__field *group) {
                total > 0 ? 100 * (double)member->integer / total : 0);
 }
 
+enum { NAME_WIDTH = 14, MOST_ON_A_LINE = 12 };
+
+/* A member to a line. */
+static void print_table(const struct ant__field *group) {
+    size_t width = 0;
+    each_field (member, group)
+        width = strlen(member->name) > width ? strlen(member->name) : width;
+    each_field (member, group) {
+        if (member != group->group)
+            printf("\n%*s", NAME_WIDTH, "");
+        printf("%-*s  ", (int)width, member->name);
+        print_plain(member, false);
+    }
+}
+
 void ant__print_text(const struct ant__field *report) {
     static bool any;
     if (any)
@@ -123,9 +138,11 @@ void ant__print_text(const struct ant__field *report) {
         if (field->kind == ANT__ABSENT || strcmp(field->name, "schema") == 0 ||
             (field->kind == ANT__GROUP && !field->count))
             continue;
-        printf("%-14s", field->name);
+        printf("%-*s", NAME_WIDTH, field->name);
         if (strcmp(field->name, "hart_cycles") == 0)
             print_shares(field);
+        else if (strcmp(field->name, "result") == 0 && field->count > MOST_ON_A_LINE)
+            print_table(field);
         else
             print_plain(field, false);
         if (strcmp(field->name, "energy_joules") == 0 || strcmp(field->name, "power_watts") == 0)
