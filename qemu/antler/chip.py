@@ -18,10 +18,16 @@ COST = (1, 10_000)
 RANGES = {
     "clock.mhz": (1, 100_000),
     "core": COST,
+    "core.wrong_guess": (0, 10_000),
+    "delay": (0, 10_000),
+    "fetch.size": (0, 1 << 26),
+    "fetch.line": (4, 4096),
+    "bus": (0, 10_000),
     "cluster.harts": (1, 512),
     "cluster.scratch": (1, 1 << 30),
     "network.bytes_per_cycle": (1, 16_384),
     "dram.bytes_per_cycle": (1, 16_384),
+    "dram.write_bytes_per_cycle": (0, 16_384),
     "cache.size": (8, 1 << 26),
     "cache.ways": (1, 64),
     "cache.line": (8, 4096),
@@ -97,15 +103,33 @@ def _cache_fault(values: dict[str, int]) -> str | None:
     return None
 
 
+def _fetch_fault(values: dict[str, int]) -> str | None:
+    line, size = values["fetch.line"], values["fetch.size"]
+    if line.bit_count() != 1 or size.bit_count() > 1 or 0 < size < line:
+        return "fetch.line and fetch.size must be powers of two, and the size a line or more"
+    return None
+
+
+def _bus_fault(values: dict[str, int]) -> str | None:
+    if not values["bus.word"] and any(v for key, v in values.items() if key.startswith("bus.")):
+        return "there is no bus unless bus.word is 1 or more"
+    return None
+
+
+# What must hold between the keys of a section.
+RULES = {"cache.": _cache_fault, "fetch.": _fetch_fault, "bus.": _bus_fault}
+
+
 def _apply(file: Path, values: dict[str, int]) -> dict[str, int]:
     text, changes = _read(file)
     for key, value in changes.items():
         if fault := _fault(key, value, values):
             raise Failure(f"{file}:{_line_of(text, key)}: {fault}")
     values = values | {k: v for k, v in changes.items() if k in values and isinstance(v, int)}
-    if fault := _cache_fault(values):
-        line = max(_line_of(text, key) for key in changes if key.startswith("cache."))
-        raise Failure(f"{file}:{line}: {fault}")
+    for section, rule in RULES.items():
+        if fault := rule(values):
+            line = max(_line_of(text, key) for key in changes if key.startswith(section))
+            raise Failure(f"{file}:{line}: {fault}")
     return values
 
 

@@ -94,7 +94,7 @@ uint64_t cache_access(struct model *model, struct hart *hart, uint64_t address, 
         line->dirty |= write;
         if (write)
             line->holder = (uint16_t)hart->index;
-        return 0;
+        return model->chip.cache_latency;
     }
 
     if (way->line && line->copies) { /* it had a copy, and another hart is in its way */

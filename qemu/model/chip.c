@@ -35,7 +35,15 @@ const char *chip_fault(const struct chip *chip) {
     if (!is_power_of_two(chip->cache_line) ||
         !is_power_of_two(chip->cache_size / chip->cache_line / chip->cache_ways))
         return "the cache's line size and its number of sets must be powers of two";
+    if (!is_power_of_two(chip->fetch_line) ||
+        (chip->fetch_size && !is_power_of_two(chip->fetch_size / chip->fetch_line)))
+        return "the instruction cache's line size and its number of lines must be powers of two";
     return NULL;
+}
+
+bool chip_has_pipeline(const struct chip *chip) {
+    return !chip->ideal && (chip->core_wrong_guess || chip->delay_load || chip->delay_multiply ||
+                            chip->delay_shift || chip->fetch_size || chip->bus_word);
 }
 
 void chip_make_ideal(struct chip *chip) {

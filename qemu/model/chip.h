@@ -13,12 +13,25 @@
     X(core, divide)                                                                                \
     X(core, float)                                                                                 \
     X(core, float_divide)                                                                          \
+    X(core, wrong_guess)                                                                           \
+    X(delay, load)                                                                                 \
+    X(delay, multiply)                                                                             \
+    X(delay, shift)                                                                                \
+    X(fetch, size)                                                                                 \
+    X(fetch, line)                                                                                 \
+    X(fetch, latency)                                                                              \
+    X(bus, word)                                                                                   \
+    X(bus, line)                                                                                   \
+    X(bus, handover)                                                                               \
+    X(bus, latency)                                                                                \
     X(cluster, latency)                                                                            \
     X(network, latency)                                                                            \
     X(network, hop)                                                                                \
     X(network, bytes_per_cycle)                                                                    \
     X(dram, latency)                                                                               \
     X(dram, bytes_per_cycle)                                                                       \
+    X(dram, write_bytes_per_cycle)                                                                 \
+    X(cache, latency)                                                                              \
     X(cache, size)                                                                                 \
     X(cache, ways)                                                                                 \
     X(cache, line)                                                                                 \
@@ -45,6 +58,9 @@ bool chip_set(struct chip *chip, const char *setting);
 
 /* Returns what is wrong with the chip, or NULL. */
 const char *chip_fault(const struct chip *chip);
+
+/* Whether it has anything that pipeline.c must see each instruction for. */
+bool chip_has_pipeline(const struct chip *chip);
 
 void chip_make_ideal(struct chip *chip);
 

@@ -27,10 +27,12 @@ struct segment core_segment(const struct model *model, const struct instruction 
         .runtime_mask = in_runtime ? UINT32_MAX : 0,
         .command = code[0].command,
         .synchronises = synchronises(code, count, 0),
+        .operands = code[0].operands,
     };
 
     for (size_t i = 0; i < count; i++) {
-        if (i > 0 && (code[i].kind == KIND_DOORBELL || synchronises(code, count, i)))
+        if (i > 0 && (chip_has_pipeline(chip) || code[i].kind == KIND_DOORBELL ||
+                      synchronises(code, count, i)))
             break;
         segment.end += code[i].size;
         segment.instructions++;

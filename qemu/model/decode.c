@@ -74,9 +74,10 @@ static uint32_t cycles_of(const struct chip *chip, uint32_t bits) {
 }
 
 struct instruction decode(const struct chip *chip, uint32_t bits, bool rv32) {
-    if (field(bits, 1, 0) != 3)
-        return decode_compressed(chip, bits, rv32);
     struct instruction insn = {.kind = kind_of(bits), .size = 4, .cycles = cycles_of(chip, bits)};
+    if (field(bits, 1, 0) != 3)
+        insn = decode_compressed(chip, bits, rv32);
+    insn.operands = decode_operands(chip, bits, rv32);
     if (insn.kind == KIND_DOORBELL)
         insn.command = field(bits, 31, 20);
     return insn;

@@ -30,6 +30,11 @@ void memory_access(struct model *model, struct hart *hart, uint64_t address, enu
     uint64_t stall;
     uint64_t arrival = time;
 
+    if (model->bus) { /* nobody waits for an atomic whose result is dropped */
+        bool waits = kind == KIND_LOAD || hart->segment->operands.result;
+        bus_request(model, hart, waits ? BUS_LOAD : BUS_STORE);
+        return;
+    }
     if (home == PLACE_DEVICE)
         return;
     if (home == PLACE_DRAM) {

@@ -18,7 +18,8 @@ static void reset_hart(const struct model *model, struct hart *hart, unsigned in
     *hart = (struct hart){
         .segment = &nothing,
         .free_start = layout->scratch_start + entry->cluster * layout->scratch_stride,
-        .free_size = model->chip.cluster_latency ? 0 : layout->scratch_stride,
+        .free_size =
+            model->chip.cluster_latency || model->chip.bus_word ? 0 : layout->scratch_stride,
         .index = index,
         .cluster = entry->cluster,
         .registers = model_ram(model, entry->registers, sizeof *hart->registers),
@@ -30,5 +31,7 @@ void model_start(struct model *model) {
         reset_hart(model, model->harts[i], i);
     network_init(model);
     cache_init(model);
+    pipeline_init(model);
+    bus_init(model);
     sched_start(model);
 }

@@ -22,7 +22,8 @@ struct segment {
     uint32_t taken_cycles; /* more, if it ends in a branch that is taken */
     uint32_t command;      /* the doorbell that it starts with, if any */
     bool synchronises;
-    bool branches; /* it ends in a branch or a jump */
+    bool branches;            /* it ends in a branch or a jump */
+    struct operands operands; /* of its first instruction */
 };
 
 struct hart {
@@ -48,6 +49,8 @@ struct hart {
     uint64_t wake_at;     /* a wake-up that came while it was awake, or NEVER */
     unsigned queue_place; /* from 1; 0 if not queued */
     uint64_t reported[HAL_ACTIVITIES];
+    struct pipeline *pipeline;
+    struct bus_port *port;
 } __attribute__((aligned(64)));
 
 /* Something that bytes queue for. Harts' accesses overtake DMA, as an arbiter would let them. */
@@ -68,7 +71,8 @@ struct model {
     struct hart **harts;     /* by index */
     struct cluster *clusters;
     unsigned torus_width, torus_height;
-    struct link dram;
+    struct link dram, dram_writes;
+    struct bus *bus; /* NULL if the chip has none */
     uint64_t dma_bytes, network_bytes, dram_bytes;
     /* If set, it is told of all bytes that move between two places. */
     void (*on_traffic)(int from, int to, uint64_t bytes);
@@ -94,6 +98,18 @@ void *model_ram(const struct model *model, uint64_t address, uint64_t size);
 /* core.c. Makes the segment that starts at code[0], at address `pc`. */
 struct segment core_segment(const struct model *model, const struct instruction *code, size_t count,
                             uint64_t pc);
+
+/* pipeline.c. On a chip that has one, each segment is one instruction, and comes here first. */
+void pipeline_init(struct model *model);
+void pipeline_issue(struct model *model, struct hart *hart, const struct segment *next);
+
+/* bus.c */
+enum bus_use { BUS_LOAD, BUS_STORE, BUS_FETCH };
+void bus_init(struct model *model);
+/* Charges what it takes on a free bus. Any wait for the bus is charged later. */
+void bus_request(struct model *model, struct hart *hart, enum bus_use use);
+/* Lets other harts run until all of this one's waits are known and charged. */
+void bus_catch_up(struct model *model, struct hart *hart);
 
 /* sched.c */
 void sched_start(struct model *model);

@@ -30,6 +30,8 @@ void network_init(struct model *model) {
         link_init(model, &cluster->out, model->chip.network_bytes_per_cycle, PORT_HORIZON);
     }
     link_init(model, &model->dram, model->chip.dram_bytes_per_cycle, DRAM_HORIZON);
+    if (model->chip.dram_write_bytes_per_cycle)
+        link_init(model, &model->dram_writes, model->chip.dram_write_bytes_per_cycle, DRAM_HORIZON);
 }
 
 int network_place_of(const struct model *model, uint64_t address) {
@@ -60,7 +62,9 @@ static struct link *way_out(struct model *model, int place) {
 }
 
 static struct link *way_in(struct model *model, int place) {
-    return place == PLACE_DRAM ? &model->dram : &model->clusters[place].in;
+    if (place != PLACE_DRAM)
+        return &model->clusters[place].in;
+    return model->chip.dram_write_bytes_per_cycle ? &model->dram_writes : &model->dram;
 }
 
 uint64_t network_access(struct model *model, int from, int to, uint64_t time, uint64_t bytes) {

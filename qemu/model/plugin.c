@@ -62,9 +62,21 @@ static bool is_special(const struct segment *segment) {
     return segment->synchronises || segment->command;
 }
 
+static void on_pipelined_segment(unsigned vcpu, void *segment) {
+    if (has_joined(&machine.harts[vcpu]))
+        pipeline_issue(model, &machine.harts[vcpu], segment);
+    (is_special(segment) ? on_special_segment : on_plain_segment)(vcpu, segment);
+}
+
+static qemu_execute_fn *callback_for(const struct segment *segment) {
+    if (chip_has_pipeline(&model->chip))
+        return on_pipelined_segment;
+    return is_special(segment) ? on_special_segment : on_plain_segment;
+}
+
 static void debug_segment(unsigned vcpu, struct segment *segment, bool new_block) {
     turns_enter(&machine.harts[vcpu], new_block);
-    (is_special(segment) ? on_special_segment : on_plain_segment)(vcpu, segment);
+    callback_for(segment)(vcpu, segment);
     turns_leave();
 }
 
@@ -157,7 +169,7 @@ static void on_translate(uint64_t plugin, struct qemu_plugin_tb *block) {
         if (!segment)
             die("the host is out of memory");
         *segment = core_segment(model, &code[i], count - i, qemu_plugin_insn_vaddr(first));
-        qemu_execute_fn *callback = is_special(segment) ? on_special_segment : on_plain_segment;
+        qemu_execute_fn *callback = callback_for(segment);
         if (machine.debugged)
             callback = i == 0 ? on_debugged_block : on_debugged_segment;
         qemu_on_execute(block, i, callback, segment);
