@@ -54,14 +54,14 @@ void hal_describe_chip(void) {
 void hal_hart_online(struct hal_hart *self) {
     self->has_device = chip.clock_hz != 0;
     /* A wake-up by the device takes ten cycles, which leaves nothing for polling to save. */
-    self->spins = self->has_device ? 0 : HAL_BOARD_SPINS;
+    self->spins = hal_has_device(self) ? 0 : HAL_BOARD_SPINS;
     hal_self = self;
     if (self->has_device)
         hal_ring(HAL_DEVICE_JOIN);
 }
 
 void hal_exit(int status) {
-    if (hal_self && hal_has_device(hal_self)) {
+    if (hal_self && hal_is_modelled(hal_self)) {
         hal_self->registers.argument[0] = (unsigned)status;
         hal_ring(HAL_DEVICE_EXIT);
     }
@@ -81,7 +81,7 @@ uint64_t hal_clock_hz(void) {
 }
 
 void hal_counters(struct hal_device_counters *counters) {
-    if (hal_has_device(hal_self)) {
+    if (hal_is_modelled(hal_self)) {
         hal_self->registers.argument[0] = (uintptr_t)counters;
         hal_ring(HAL_DEVICE_COUNTERS);
         return;
@@ -93,7 +93,7 @@ void hal_counters(struct hal_device_counters *counters) {
 }
 
 void hal_begin_span(struct hal_device_counters *counters, const char *name) {
-    if (!hal_has_device(hal_self)) {
+    if (!hal_is_modelled(hal_self)) {
         hal_counters(counters);
         return;
     }

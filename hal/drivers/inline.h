@@ -8,11 +8,20 @@
 #define hal_ring(command) ((void)(command))
 #endif
 
+/* A board that stands in for another has the device time it, but waits and copies as that does. */
+#ifndef HAL_BOARD_STANDS_IN
+#define HAL_BOARD_STANDS_IN 0
+#endif
+
 bool hal_native_sleep(uint64_t deadline);
 void hal_native_wake(unsigned first, unsigned count);
 
-static inline bool hal_has_device(const struct hal_hart *self) {
+static inline bool hal_is_modelled(const struct hal_hart *self) {
     return HAL_BOARD_HAS_DEVICE && __builtin_expect(self->has_device, 1);
+}
+
+static inline bool hal_has_device(const struct hal_hart *self) {
+    return !HAL_BOARD_STANDS_IN && hal_is_modelled(self);
 }
 
 static inline uint64_t hal_cycles(void) {

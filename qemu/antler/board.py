@@ -80,3 +80,9 @@ def load(name: str) -> Board:
     implied = {"TIMING": "native"} if board.runner != "qemu" else {}
     implied |= {"HARTS": str(board.most_harts)} if board.most_harts < 64 else {}
     return dataclasses.replace(board, defaults=implied | board.defaults)
+
+
+def stand_in(name: str) -> str | None:
+    """The shipped board that runs that one's instructions under the chip model, if any."""
+    wanted = f"{name}-model"
+    return wanted if any(folder.name == wanted for folder in BOARDS.iterdir()) else None

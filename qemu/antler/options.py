@@ -216,6 +216,8 @@ def _with_its_board(given: dict[str, str]) -> dict[str, str]:
 
 def parse(given: dict[str, str]) -> Options:
     given = _with_its_board(given) if "PROGRAM" in given else given
+    if "BOARD" not in given and (stand_in := board.stand_in(given.get("CHIP", ""))):
+        given = given | {"BOARD": stand_in}
     chosen = board.load(given.get("BOARD", Options.board))
     for name in chosen.defaults.keys() - FIELDS.keys():
         raise Failure(f"{chosen.folder}/board.toml: unknown option {name}; {suggest(name, FIELDS)}")
@@ -251,6 +253,8 @@ def _check_board(options: Options) -> None:
     if modelled and options.timing == "native":
         name = public_name(modelled[0])
         raise Failure(f"{name} needs the chip model: TIMING=chip or ideal, on a QEMU board")
+    if options.chip and (stand_in := board.stand_in(chosen.name)):
+        raise Failure(f"CHIP: {where} is not modelled; BOARD={stand_in} is")
     if options.csr and chosen.runner != "litex":
         raise Failure("CSR goes with BOARD=litex-smp")
     if options.csr and options.harts > (cores := csr_json.read(options.csr).harts):

@@ -5,17 +5,13 @@
 #ifndef HAL_BOARD_H
 #define HAL_BOARD_H
 
+#include "hal/boards/vexriscv/shape.h"
 #include "hal/riscv/cpu.h"
 #include "hal/riscv/locked.h"
 
-#define HAL_MAX_HARTS 8
-#define HAL_ARGUMENTS_MAX 2048
 #define HAL_BOARD_HAS_DEVICE 0
 #define HAL_BOARD_HAS_TREE 0
-#define HAL_BOARD_GUARDS_STACKS 0
 #define HAL_BOARD_CYCLES_ARE NULL
-/* Few: each poll takes the bus from a hart that works. */
-#define HAL_BOARD_SPINS 8
 
 struct hal_vexriscv_control {
     uint32_t hart, harts, ram_bytes, clock_hz, exit;
