@@ -34,6 +34,7 @@ OPENMP := $(call objects,$(wildcard runtime/openmp/*.c))
 APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c))
 
 all: $(OUT)/antler.elf $(OUT)/libapps.a
+headers: $(HEADERS)
 
 # For CFLAGS=-nolibc: what needs no C library, and the little that stands in for one.
 CORE := boot hal $(addprefix runtime/,core debug ipc memory selftest standalone sync tasks threads)

@@ -1,5 +1,6 @@
 """The linters, and the rules about what may use what."""
 
+import itertools
 import re
 import subprocess
 import sys
@@ -12,13 +13,23 @@ from support import ROOT
 
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
 ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/glibc"]
-ON_THE_TARGET = ["apps", "boot", "hal", "runtime", "tests/target", "tests/programs", "docs"]
+ON_OTHER_BOARDS = {
+    "vexriscv": ["hal/boards/vexriscv", "hal/riscv/locked.c"],
+    "vexriscv-model": ["hal/boards/vexriscv-model"],
+    "litex-smp": ["hal/boards/litex-smp"],
+    "template": ["hal/boards/template"],
+    **{str(folder): [folder] for folder in sorted(ROOT.glob("tests/boards/*"))},
+}
+SHARDS = 8  # so that the cores share the work
 LIBATOMIC = ROOT / "runtime/libc/compiler/atomic.c"  # it defines the names that others must not use
 BIN = Path(sys.executable).parent
 
 
-def files(folders, *patterns):
-    found = [f for name in folders for pattern in patterns for f in (ROOT / name).rglob(pattern)]
+def files(places, *patterns):
+    """Those in the folders, and the files themselves."""
+    places = [ROOT / name for name in places]
+    found = [f for place in places for pattern in patterns for f in place.rglob(pattern)]
+    found += filter(Path.is_file, places)
     assert found
     return sorted(found)
 
@@ -28,9 +39,19 @@ def is_content(*command, cwd=ROOT):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def tidy(sources, board, *flags):
-    flags += (*build.firmware(options.parse({"BOARD": board})).flags("compile"), "-std=gnu11")
-    is_content("clang-tidy", "--quiet", *sources, "--", *flags, '-DHAL_BOARD_NAME=""')
+def tidy(sources, board):
+    firmware = build.firmware(options.parse({"BOARD": board}), goal="headers")
+    flags = []
+    for flag in firmware.flags("compile"):
+        if "/lib/gcc/" in flag:  # GCC's <stdatomic.h> is not for clang
+            flag = subprocess.getoutput("clang -print-resource-dir") + "/include"
+        if width := re.match(r"-march=rv(\d+)", flag):
+            flags.append(f"--target=riscv{width[1]}-unknown-elf")
+        if not flag.startswith(("-specs=", "-misa-spec=")):  # GCC's alone
+            flags.append(flag + "1" * flag.endswith("="))  # what a csr.json would give
+    flags += ["-std=gnu11", '-DHAL_BOARD_NAME=""', "-Xclang", "-analyzer-config"]
+    flags += ["-Xclang", "max-nodes=20000"]  # the default takes three times as long
+    is_content("clang-tidy", "--quiet", *sources, "--", *flags)
 
 
 def test_clang_format():
@@ -42,10 +63,15 @@ def test_clang_tidy_on_the_host(folder):
     tidy(files([folder], "*.c"), "host")
 
 
-@pytest.mark.parametrize("folder", ON_THE_TARGET)
-def test_clang_tidy_on_the_target(folder):
-    sources = set(files([folder], "*.c")) - set(files(ON_THE_HOST, "*.c"))
-    tidy(sorted(sources), "virt", "--target=riscv64-unknown-elf")
+@pytest.mark.parametrize("board", ON_OTHER_BOARDS, ids=lambda board: Path(board).name)
+def test_clang_tidy_on_other_boards(board):
+    tidy(files(ON_OTHER_BOARDS[board], "*.c"), board)
+
+
+@pytest.mark.parametrize("shard", range(SHARDS))
+def test_clang_tidy_on_all_the_rest(shard):
+    elsewhere = files([*ON_THE_HOST, *itertools.chain(*ON_OTHER_BOARDS.values())], "*.c")
+    tidy(sorted(set(files(FOLDERS, "*.c")) - set(elsewhere))[shard::SHARDS], "virt")
 
 
 def test_ruff():

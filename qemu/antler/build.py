@@ -81,8 +81,13 @@ def _digest(*parts: object) -> str:
     return f"{zlib.crc32(os.fsencode(' '.join(map(str, parts)))):08x}"
 
 
-def firmware(options: Options, only: Sequence[Path] | None = None) -> Firmware:
-    """With `only`, there is no benchmark image, and just those of the apps' sources are built."""
+def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "") -> Firmware:
+    """With `only`, there is no benchmark image, and just those of the apps' sources are built.
+
+    `goal` is another of runtime/firmware.mk's.
+    """
+    if not goal:
+        goal = "nolibc" if "-nolibc" in options.cflags else "all" if only is None else "parts"
     chosen = board.load(options.board)
     toolchain = tools.toolchain(options.cross_compile)
     compiler = Path(toolchain + "gcc").resolve()
@@ -100,7 +105,7 @@ def firmware(options: Options, only: Sequence[Path] | None = None) -> Firmware:
         CACHE=CACHE,
         CROSS_COMPILE=toolchain,
         TOOLCHAIN_ID=identity,
-        GOAL="nolibc" if "-nolibc" in options.cflags else "all" if only is None else "parts",
+        GOAL=goal,
         PARTS=" ".join(map(str, only or ())),
         **soc,
     )

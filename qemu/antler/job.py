@@ -47,7 +47,7 @@ class Job:
         if options.program:
             self.image = options.program.absolute()
         else:
-            self.firmware = build.firmware(options)
+            self.firmware = build.firmware(options, only=() if options.src else None)
             self.image = build.image(options, self.firmware, self.work)
 
     def execute(self, boot: Boot, output: BinaryIO) -> int:

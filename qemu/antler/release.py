@@ -21,8 +21,8 @@ from antler.errors import Failure
 from antler.files import replacing
 from antler.paths import CACHE, INSTALLED, ROOT, SOURCES
 
-RELEASED = (*SOURCES, "docs", "tests", "LICENSE", "Makefile", "README.md")
-RELEASED += (".ci", ".clang-format", ".clang-tidy", ".gitignore", ".ruff.toml")
+DOT_FILES = (".ci", ".clang-format", ".clang-tidy", ".gitignore", ".ruff.toml")
+RELEASED = (*SOURCES, *DOT_FILES, "docs", "tests", "LICENSE", "Makefile", "README.md")
 MADE_HERE = re.compile(r"__pycache__|\.egg-info|\.\w+_cache")
 COMMANDS = ("antler", "antler-cc", "antler-c++")
 TOOLCHAIN_FILE = Path("share/antler/toolchain.cmake")  # under qemu/, and under PREFIX

@@ -85,11 +85,13 @@ static void check_word(struct trial *trial, hal_word_t *word, const char *stale)
     "does not see another hart's store to " where                                                  \
     ": keep all that harts share in coherent or uncached RAM"
 
+static hal_word_t *in_stack, *in_scratch, *in_dram;
+
 /* Meeting has shown as much for static data. */
 void ant__check_coherence(struct trial *trial) {
-    static hal_word_t *in_stack, *in_scratch, *in_dram;
     hal_word_t local = 0;
-    if (ant__judges(trial)) {
+    bool judge = ant__judges(trial);
+    if (judge) {
         in_stack = &local;
         in_scratch = take(ANT_CLUSTER, sizeof *in_scratch);
         in_dram = take(ANT_DRAM, sizeof *in_dram);
@@ -98,7 +100,7 @@ void ant__check_coherence(struct trial *trial) {
     check_word(trial, in_stack, STALE("a stack"));
     check_word(trial, in_scratch, STALE("scratch"));
     check_word(trial, in_dram, STALE("the DRAM heap"));
-    if (ant__judges(trial)) {
+    if (judge) {
         ant_free(in_scratch);
         ant_free(in_dram);
         in_stack = NULL;

@@ -13,7 +13,11 @@
 #include <time.h>
 
 #define FAILS(call, error) CHECK((errno = 0, (call) == -1) && errno == (error))
-#define SAME(text, expected) CHECK(strcmp(text, expected) == 0)
+#define SAME(text, expected) CHECK(same(text, expected))
+
+static int same(const char *text, const char *expected) {
+    return text && strcmp(text, expected) == 0;
+}
 
 static void put(const char *name, const char *mode, const char *text) {
     FILE *file = fopen(name, mode);

@@ -59,7 +59,7 @@ int main(int argc, char **argv) {
     char on_stack[2 * AREA];
     struct job job = {.on_stack = on_stack, .size = LARGE};
     job.small_in_dram = malloc(SMALL);
-    job.in_dram = malloc(LARGE);
+    job.in_dram = calloc(LARGE, 1);
     job.small_remote = ant_alloc_in(0, SMALL);
     job.remote = ant_alloc_in(0, LARGE);
     deed = argv[argc - 1];

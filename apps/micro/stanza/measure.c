@@ -73,12 +73,17 @@ void stanza_measure(struct stanza *stanza) {
     on_first_hart(measure, stanza);
 }
 
+static bool jumps_over(const struct stanza *stanza, size_t pass, size_t i) {
+    size_t length = (size_t)1 << pass;
+    return i % (length + stanza->jump) >= length;
+}
+
 /* An element has what the last pass that did not jump over it gave. */
 bool stanza_is_right(const struct stanza *stanza) {
     for (size_t i = 0; i < stanza->elements; i++) {
         size_t s = stanza->passes;
-        for (size_t length = (size_t)1 << (s - 1); s && i % (length + stanza->jump) >= length; s--)
-            length /= 2;
+        while (s && jumps_over(stanza, s - 1, i))
+            s--;
         if (stanza->a[i] != (s ? (double)(b_at(i) + s * c_at(i)) : 0))
             return false;
     }
