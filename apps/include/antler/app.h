@@ -39,7 +39,7 @@ typedef struct {
     const char *check_summary;
     bool microbenchmark;               /* APP=all leaves it out */
     const ant_parameter_t *parameters; /* up to one without a name */
-    const char *input, *output;        /* formats that docs/apps.md lists, or NULL */
+    const char *input, *output;        /* formats that docs/files.md lists, or NULL */
 
     /* Optional. Sets parameters from the shapes of a user's input; its data is not yet there. */
     void (*read)(void);

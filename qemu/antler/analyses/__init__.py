@@ -79,6 +79,9 @@ class Completing:
     def flush(self) -> None:
         self._output.flush()
 
+    def isatty(self) -> bool:
+        return self._output.isatty()
+
     def release(self, ending: bytes = b"") -> None:
         self._output.write(self._held + ending if self._held else b"")
         self._held = b""
