@@ -18,7 +18,8 @@ for need; do
     case $need in
     test)
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
-            openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap"
+            openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
+            cmake git"
         extra=$extra,test testing=yes
         ;;
     vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;

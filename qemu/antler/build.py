@@ -3,6 +3,7 @@
 import dataclasses
 import fcntl
 import os
+import re
 import subprocess
 import sys
 import zlib
@@ -18,9 +19,18 @@ from antler.paths import BUILD, CACHE, ROOT, is_installed, workshop
 FOREIGN = {"MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS", "MAKEFILES", "MAKELEVEL", "MAKEOVERRIDES"}
 FOREIGN |= {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CFLAGS", "CPPFLAGS", "LDFLAGS"}
 
-# On bare metal, what these would bring is in the libraries that every program gets.
-BUILT_IN = {"-pthread", "-lpthread", "-lrt", "-ldl", "-latomic", "-lc", "-lm", "-lstdc++"}
-CXX_SPECS = ROOT / "runtime" / "libc" / "c++.specs"
+# antler-cc may start our make from a user's, whose CC or LINK_FLAGS is then in the environment.
+FOR_MAKE = re.compile(
+    r"PATH|HOME|TMPDIR|TERM|LANG|GCC_EXEC_PREFIX|COMPILER_PATH|(LC|LD|CCACHE)_\w+"
+)
+
+# Flags for Linux that ask for nothing here: every program gets those libraries, and is one static
+# image for the board's processor.
+NEEDLESS = re.compile(
+    r"-l(pthread|rt|dl|atomic|c|m|stdc\+\+)|-f(pic|pie|PIC|PIE)|-pie|-rdynamic"
+    r"|-m(arch|tune|cpu)=native|-m64|-mcmodel=(small|medium|large)"
+)
+CXX = ROOT / "runtime" / "libc" / "c++"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,10 +57,14 @@ class Firmware:
     def command(self, words: Sequence[str], link: bool, driver: str = "gcc") -> list[str]:
         """GCC, for a user's files and flags. Their flags come last, but their folders first."""
         ours = self.flags("compile")
-        folders = next(i for i, flag in enumerate(ours) if flag.startswith("-I"))
+        first_folder = next(i for i, flag in enumerate(ours) if flag.startswith("-I"))
+        # As a system's headers, ours draw no warning whatever the dialect.
+        folders = [re.sub("^-I", "-isystem", flag) for flag in ours[first_folder:]]
         if "-nostdlib" in self.flags("link"):
-            words = [f"-specs={CXX_SPECS}", *(word for word in words if word not in BUILT_IN)]
-        command = [self.toolchain + driver, *ours[:folders], *words, *ours[folders:]]
+            kept = (word for word in words if not NEEDLESS.fullmatch(word))
+            words = ["-D_REENTRANT" if word == "-pthread" else word for word in kept]
+            folders = [f"-specs={CXX / 'specs'}", f"-isystem{CXX}", *folders]
+        command = [self.toolchain + driver, *ours[:first_folder], *words, *folders]
         libraries = self.flags("nolibc" if "-nolibc" in words else "libraries")
         return [*command, *self.flags("link"), *libraries] if link else command
 
@@ -59,22 +73,27 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in FOREIGN}
 
 
-def run(command: Sequence[str], what: str, cwd: Path | None = None) -> None:
-    if subprocess.run(command, cwd=cwd, env=environment(), stdout=sys.stderr).returncode:
+def run(
+    command: Sequence[str], what: str, cwd: Path | None = None, env: dict[str, str] | None = None
+) -> None:
+    if subprocess.run(command, cwd=cwd, env=env or environment(), stdout=sys.stderr).returncode:
         raise Failure(f"{what} did not build")
 
 
 def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
-    if is_installed() and (ROOT / out).is_dir():
-        return ROOT / out
     root = workshop()
     (root / out).mkdir(parents=True, exist_ok=True)
     settings = [f"{name}={value}" for name, value in {"OUT": out, **variables}.items()]
     jobs = f"-j{len(os.sched_getaffinity(0))}"
+    env = {name: value for name, value in os.environ.items() if FOR_MAKE.fullmatch(name)}
     with (root / out / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, root)
+        run([tools.find("make"), "-srR", jobs, "-f", makefile, *settings], what, root, env)
     return root / out
+
+
+def _came_built(out: Path) -> bool:
+    return is_installed() and (ROOT / out).is_dir()
 
 
 def _digest(*parts: object) -> str:
@@ -95,6 +114,8 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
     soc = csr_json.read(options.csr).variables() if options.csr else {}
     variant = _digest(identity, chosen.folder, *soc.values())
     name = "-".join(filter(None, [chosen.name, options.sanitize, variant]))
+    if goal in ("all", "parts") and not only and _came_built(BUILD / name):
+        return Firmware(ROOT / BUILD / name, toolchain)
     folder = _make(
         "runtime/firmware.mk",
         BUILD / name,
@@ -115,7 +136,9 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
 def model(qemu: str) -> Path:
     interface = tools.plugin_interface(qemu)
     out = BUILD / f"model-{interface}"
-    if not (ROOT / out / "model.so").exists():
+    if _came_built(out):
+        return ROOT / out / "model.so"
+    if not (workshop() / out / "model.so").exists():
         tools.find("cc")
     return (
         _make("qemu/model/model.mk", out, "the chip model", PLUGIN_INTERFACE=interface) / "model.so"

@@ -24,7 +24,8 @@ def _command(driver: str, arguments: Sequence[str]) -> list[str]:
     words = [word for word in arguments if not word.startswith(OURS)]
     if "-shared" in words:
         raise Failure("-shared: a program is one static image; make an archive with `ar`")
-    firmware = build.firmware(options.parse(options.read_words(ours, options.FIELDS)))
+    chosen = options.parse(options.read_words(ours, options.FIELDS))
+    firmware = build.firmware(chosen, only=(), goal="nolibc" if "-nolibc" in words else "")
     return firmware.command(words, _links(words), driver)
 
 

@@ -16,7 +16,7 @@ import venv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from antler import build, options, paths, tools
+from antler import board, build, options, paths, tools
 from antler.errors import Failure
 from antler.files import replacing
 from antler.paths import CACHE, INSTALLED, ROOT, SOURCES
@@ -41,10 +41,11 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copy2(source, target, follow_symlinks=False)
 
 
-def _packages() -> Iterator[importlib.metadata.Distribution]:
+def _packages(boards: Sequence[str]) -> Iterator[importlib.metadata.Distribution]:
     """What the command imports, and what that does."""
     project = tomllib.loads((ROOT / "qemu" / "pyproject.toml").read_text())["project"]
     wanted, seen = list(project["dependencies"]), set()
+    wanted += project["optional-dependencies"]["vexriscv"] * ("vexriscv" in boards)
     for requirement in wanted:
         name = re.split(r"[^\w.-]", requirement)[0]
         if name not in seen and not re.search(r"\bextra\s*==", requirement):
@@ -54,7 +55,7 @@ def _packages() -> Iterator[importlib.metadata.Distribution]:
                 yield package
 
 
-def _copy_python(home: Path) -> None:
+def _copy_python(home: Path, boards: Sequence[str]) -> None:
     """Makes an environment from the checkout's, so nothing is downloaded."""
     if sys.prefix == sys.base_prefix:
         print(
@@ -66,17 +67,17 @@ def _copy_python(home: Path) -> None:
     folder = home / CACHE / "venv"
     venv.create(folder, symlinks=True)
     library = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
-    for package in _packages():
+    for package in _packages(boards):
         for file in package.files or []:
             source = Path(file.locate())
-            if not {"..", "tests"} & set(file.parts) and source.exists():
+            if ".." not in file.parts and source.exists():
                 _copy(source, library / file)
 
 
 def _copy_products(home: Path, boards: Sequence[str]) -> None:
     products: list[Path] = []
-    for board in boards:
-        firmware = build.firmware(options.parse({"BOARD": board}))
+    for name in boards:
+        firmware = build.firmware(options.parse({"BOARD": name}))
         products += (file for file in firmware.folder.iterdir() if file.is_file())
         for flag in firmware.flags("link"):
             if flag.startswith(f"-L{ROOT / CACHE}"):  # newlib's lib/
@@ -98,13 +99,22 @@ def _fill(home: Path, boards: Sequence[str]) -> None:
             _copy(ROOT / name, home / name)
             digest.update(bytes(name) + (ROOT / name).read_bytes())
     compileall.compile_dir(home / "qemu" / "antler", quiet=1, stripdir=str(home))
-    _copy_python(home)
+    _copy_python(home, boards)
     (home / INSTALLED).write_text(f"{paths.version()}-{digest.hexdigest()[:16]}\n")
 
 
 def _from_a_checkout(command: str) -> None:
     if paths.is_installed():
         raise Failure(f"{command} needs Antler's source tree, and this is an installation")
+
+
+def _boards(names: str) -> list[str]:
+    """Always the default one. Others would be built at their first use."""
+    wanted = list(dict.fromkeys(filter(None, [options.Options.board, *names.split(",")])))
+    for name in wanted:
+        if board.load(name).folder.is_absolute():
+            raise Failure(f"BOARD={name}: only shipped boards are installed; name it at each run")
+    return wanted
 
 
 def install(arguments: Sequence[str]) -> int:
@@ -117,13 +127,15 @@ def install(arguments: Sequence[str]) -> int:
         raise Failure(f"PREFIX: {home} is there already, and is not an installation of Antler")
     if any(prefix.is_relative_to(ROOT / name) for name in RELEASED):
         raise Failure(f"PREFIX={prefix}: that is among Antler's sources")
-    boards = dict.fromkeys([options.Options.board, *given.get("BOARD", "").split(",")])
+    if ":" in str(prefix):
+        raise Failure(f"PREFIX={prefix}: a search path cannot name a folder with a colon")
+    boards = _boards(given.get("BOARD", ""))
     for folder in (home.parent, prefix / "bin", (prefix / TOOLCHAIN_FILE).parent):
         folder.mkdir(parents=True, exist_ok=True)
 
     # An earlier installation stays whole until this one is.
     with tempfile.TemporaryDirectory(prefix=".antler-", dir=home.parent) as work:
-        _fill(Path(work, "new"), [board for board in boards if board])
+        _fill(Path(work, "new"), boards)
         if home.exists():
             home.rename(Path(work, "old"))
         Path(work, "new").rename(home)

@@ -5,6 +5,13 @@
 #ifndef ANTLER_H
 #define ANTLER_H
 
+#ifdef __cplusplus
+#ifndef _Noreturn
+#define _Noreturn __attribute__((noreturn))
+#endif
+extern "C" {
+#endif
+
 #include <antler/atomic.h>
 #include <antler/barrier.h>
 #include <antler/chip.h>
@@ -24,5 +31,9 @@
 #include <antler/team.h>
 #include <antler/thread.h>
 #include <antler/variable.h>
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -172,6 +172,26 @@ _ssize_t _write_r(struct _reent *reent, int number, const void *data, size_t siz
     return (_ssize_t)size;
 }
 
+/* The host can make a file longer, but not shorter. */
+static intptr_t grow(const struct file *file, _off_t length) {
+    if (file->kind != HOST_FILE || length < 0)
+        return ant__fail(EINVAL);
+    intptr_t now = length_of(file);
+    if (now < 0 || now == length)
+        return now < 0 ? -1 : 0;
+    if (now > length)
+        return ant__fail(ENOSYS);
+    bool grown = hal_host_seek(file->handle, (uintptr_t)length - 1) == 0 &&
+                 hal_host_write(file->handle, "", 1) == 1;
+    hal_host_seek(file->handle, (uintptr_t)file->position);
+    return grown && length_of(file) == length ? 0 : ant__fail(EIO);
+}
+
+REPLACEABLE int ftruncate(int number, off_t length) {
+    const struct file *file = take(number, O_RDONLY);
+    return file ? (int)release(grow(file, length)) : -1;
+}
+
 /* Never, so that a program does the same, in the same cycles, wherever its streams lead. */
 int _isatty_r(struct _reent *reent, int number) {
     (void)reent;

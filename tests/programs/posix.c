@@ -7,8 +7,11 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <math.h>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -71,6 +74,15 @@ CASE(seeking) {
     CHECK(fclose(file) == 0);
 }
 
+CASE(growing) {
+    int file = open("grown", O_RDWR | O_CREAT, 0644);
+    CHECK(write(file, "ab", 2) == 2 && ftruncate(file, 2) == 0 && ftruncate(file, 90) == 0);
+    CHECK(write(file, "c", 1) == 1 && lseek(file, 0, SEEK_END) == 90);
+    FAILS(ftruncate(file, -1), EINVAL);
+    CHECK(close(file) == 0);
+    SAME(content("grown"), "abc");
+}
+
 CASE(names) {
     struct stat status;
     put("old", "w", "12345");
@@ -125,9 +137,33 @@ CASE(text) {
         SAME(basename(copy), paths[i][2]);
     }
     CHECK(htobe32(0x01020304) == 0x04030201 && le16toh(7) == 7 && __BYTE_ORDER == __LITTLE_ENDIAN);
+}
+
+static void *draw(void *number) {
+    *(long *)number = lrand48();
+    return NULL;
+}
+
+CASE(numbers) {
     CHECK_EQUAL(rand(), 1804289383);
     srand(42);
     CHECK_EQUAL(rand(), 71876166);
+
+    pthread_t other;
+    long drawn;
+    CHECK(drand48() == 11 * 0x1p-48);
+    srand48(42);
+    CHECK(pthread_create(&other, NULL, draw, &drawn) == 0 && pthread_join(other, NULL) == 0);
+    CHECK_EQUAL(drawn, 1598855263);
+    CHECK(mrand48() == 1471891643 && mrand48() == 477107655);
+    srand48(42);
+    CHECK_EQUAL(mrand48(), -1097256770);
+
+    for (volatile int power = -1074; power < 1024; power += 7)
+        CHECK(log2(ldexp(1, power)) == power);
+    volatile double ten = 10;
+    CHECK(fabs(log2(ten) - 3.321928094887362) < 1e-15 && isnan(log2(-ten)));
+    CHECK(log2(ten - 10) == -INFINITY && log2f((float)ten * 0.8F) == 3);
 }
 
 static long long nanoseconds(clockid_t clock) {

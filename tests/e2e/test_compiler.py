@@ -1,0 +1,83 @@
+"""antler-cc and antler-c++, as build systems call them."""
+
+import os
+import subprocess
+
+import pytest
+
+from support import ANTLER, ROOT, TIME_LIMIT, refusal, run
+
+STRICT = ["-Wall", "-Wextra", "-Werror"]
+HEADERS = sorted(
+    str(file.relative_to(folder))
+    for folder in [ROOT / "runtime/libc/include"]
+    for file in folder.rglob("*.h")
+    if not file.name.startswith("_")
+)
+COUNTER = """
+#include <stdio.h>
+__thread int counter = 6;
+int main(void) { return printf("%d", ++counter) < 0; }
+"""
+
+
+def cc(*words, driver="cc", status=0, **how):
+    done = subprocess.run(
+        [f"{ANTLER}-{driver}", *words], capture_output=True, text=True, timeout=TIME_LIMIT, **how
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def test_stages(tmp_path):
+    (tmp_path / "a.c").write_text(COUNTER)
+    for words in (["-E", "a.c", "-o", "a.i"], ["-S", "-fPIC", "a.i"], ["-c", "a.s"], ["a.o", "-s"]):
+        assert cc(*words, cwd=tmp_path).stderr == ""
+    assert run(program=tmp_path / "a.out", harts=1).stdout == "7"
+    assert "link it with antler-cc" in refusal(program=tmp_path / "a.o")
+    assert "gcc version" in cc("-v").stderr
+    assert "one static image" in cc("-shared", "a.o", cwd=tmp_path, status=1).stderr
+
+
+def test_our_headers_suit_c89():
+    text = "".join(f"#include <{name}>\n" for name in [*HEADERS, "omp.h", "unistd.h"])
+    cc("-std=c89", "-pedantic", *STRICT, "-fsyntax-only", "-xc", "-", input=text)
+
+
+def test_a_users_make_variables_do_not_reach_our_build():
+    stray = {"LINK_FLAGS": "-lnothing", "BOARD_FLAGS": "--nothing", "CC": "false"}
+    assert "nothing" not in cc("-###", "a.o", env=os.environ | stray).stderr
+
+
+@pytest.mark.parametrize("dialect", ["c++98", "c++20"])
+def test_cxx_headers(dialect):
+    flags = " ".join([f"-std={dialect}", "-pedantic", *STRICT])
+    done = run(src=ROOT / "tests/programs/headers.cpp", cflags=flags, harts=1)
+    assert done.stdout == "fine 65\n", done.stderr
+
+
+def test_cxx_calls_the_runtime(tmp_path):
+    (tmp_path / "a.cpp").write_text("""
+        #include <antler.h>
+        static ant_lock_t lock;
+        static int sum;
+        static void add(void *) { ant_lock(&lock), sum += ant_hart(), ant_unlock(&lock); }
+        int main() { return ant_on_all(add, nullptr), sum; }
+    """)
+    cc(*STRICT, "a.cpp", driver="c++", cwd=tmp_path)
+    assert run(program=tmp_path / "a.out", harts=4).returncode == 6
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-O3 -flto -ffast-math -march=native -mtune=native -m64 -rdynamic",
+        "-Os -g3 -gdwarf-4 -fcommon -fPIE -pie -fexceptions -funwind-tables",
+        "-O2 -fstack-protector-all -D_FORTIFY_SOURCE=2 -mcmodel=large -lgomp -ldl -latomic",
+    ],
+)
+def test_common_flags(flags, tmp_path):
+    (tmp_path / "a.c").write_text(COUNTER)
+    done = run(src=tmp_path / "a.c", cflags=flags, harts=1)
+    assert done.stdout == "7", done.stderr
