@@ -26,6 +26,7 @@ _NOT_TEXT = {
     b"{\\rtf": "rich text",
 }
 _GZIP = b"\x1f\x8b"
+_DAMAGE = (UnicodeError, EOFError, gzip.BadGzipFile, zlib.error)
 # Invisible marks, no-break spaces, the typographer's minus, and the end of a DOS file.
 _PLAIN = {"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " ", "\u2212": "-", "\x1a": ""}
 
@@ -79,6 +80,16 @@ def _decoder(source: io.BufferedReader) -> io.TextIOWrapper:
     return io.TextIOWrapper(stream, "utf-8", "windows-1252")
 
 
+def byte_lines(file: Path) -> Iterator[bytes]:
+    """For a capture, which may hold any bytes. They stay as they are, unless gzip or UTF-16."""
+    try:
+        with file.open("rb") as source, _decoder(source) as decoder:
+            decoder.reconfigure(newline="\n", errors="surrogateescape")
+            yield from (line.encode(errors="surrogateescape") for line in decoder)
+    except _DAMAGE as error:
+        raise ValueError(f"the file is cut off or damaged ({error})") from None
+
+
 def blocks(file: Path) -> Iterator[Block]:
     """Reads the file once, a little at a time, so it may be huge, or a pipe."""
     line = 1
@@ -96,5 +107,5 @@ def blocks(file: Path) -> Iterator[Block]:
                     text = text.replace(odd, plain)
                 yield Block(line, text)
                 line += text.count("\n")
-    except (UnicodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise ValueError(f"the file is cut off or damaged ({error})") from None

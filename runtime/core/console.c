@@ -6,7 +6,7 @@
 
 enum { PATIENCE = 1 << 22 }; /* tries at the lock; its holder may be the hart that has died */
 
-void (*ant__console_put)(enum channel channel, char byte);
+__attribute__((weak)) void (*ant__console_put)(enum channel channel, char byte);
 
 static ant_lock_t lock;
 static enum channel current; /* none: what comes before our first switch is the firmware's */

@@ -21,7 +21,7 @@ enum channel {
     CHANNEL_DATA = 'd',
 };
 
-/* Where such an image's bytes go instead. It is set while booting, or never. */
+/* Where such an image's bytes go instead. The image defines it, so it holds from reset on. */
 extern void (*ant__console_put)(enum channel channel, char byte);
 
 /* Nothing from another hart comes between these bytes. */

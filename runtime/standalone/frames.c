@@ -1,4 +1,4 @@
-/* The console as frames, which a log can be trusted with; docs/images.md gives the format.
+/* The console as frames, which a log can be trusted with; docs/porting.md gives the format.
  *
  *     @o7 a line of the output *0badf00d
  *
@@ -49,6 +49,10 @@ static void end_line(char mark) {
 }
 
 void ant__frame_put(enum channel channel, char byte) {
+    if (!channel) { /* the prompt's words */
+        hal_board_put(byte);
+        return;
+    }
     if (open_channel && open_channel != channel)
         end_line('+');
     if (!open_channel)

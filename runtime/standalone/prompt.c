@@ -3,29 +3,36 @@
 
 enum { BACKSPACE = '\b', DELETE = 0x7f };
 
-static void read_line(char *line) {
+/* A terminal's Enter may be CR, LF, or both. */
+static char read_key(void) {
+    static char last;
+    char key = hal_board_get();
+    if (key == '\n' && last == '\r')
+        key = hal_board_get();
+    last = key;
+    return key == '\r' ? '\n' : key;
+}
+
+/* Returns whether it fits. */
+static bool read_line(char *line) {
     size_t length = 0;
-    for (;;) {
-        char byte = hal_board_get();
-        if (byte == '\r' || byte == '\n')
-            break;
-        if ((byte == BACKSPACE || byte == DELETE) && length) {
+    ant__console_print("antler> ");
+    for (char key; (key = read_key()) != '\n';) {
+        if ((key == BACKSPACE || key == DELETE) && length) {
             length--;
             ant__console_print("\b \b");
-        } else if (byte >= ' ' && byte < DELETE) {
+        } else if (key >= ' ' && key < DELETE) {
             if (length < ANT__LONGEST_TYPED)
-                line[length] = byte;
+                line[length] = key;
             length++;
-            hal_board_put(byte);
+            hal_board_put(key);
         }
     }
     ant__console_print("\r\n");
-    if (length > ANT__LONGEST_TYPED) {
-        ant__console_print("That is more than %d characters.\r\nantler> ", ANT__LONGEST_TYPED);
-        read_line(line);
-        return;
-    }
+    if (length > ANT__LONGEST_TYPED)
+        return false;
     line[length] = '\0';
+    return true;
 }
 
 static bool is_capital(char c) {
@@ -51,8 +58,8 @@ static void respell(char *to, const char *from) {
 
 void ant__prompt(char *typed) {
     char line[ANT__LONGEST_TYPED + 1];
-    ant__console_print("\r\nType options, as in HARTS=2 CLASS=test seed=7, or only Enter.\r\n"
-                       "antler> ");
-    read_line(line);
+    ant__console_print("\r\nType options, as in HARTS=2 CLASS=test seed=7, or only Enter.\r\n");
+    while (!read_line(line))
+        ant__console_print("That is more than %d characters.\r\n", ANT__LONGEST_TYPED);
     respell(typed, line);
 }

@@ -19,7 +19,6 @@ char *ant__stand_alone(const struct built_in *built_in) {
         built_in->prompt(typed);
     input = built_in->input;
 
-    ant__console_put = ant__frame_put;
     ant__console_switch(CHANNEL_BEGIN);
     ant__console_print("%d %s %s %s %s\n", FRAMES_FORMAT, built_in->identity,
                        built_in->runtime_words, built_in->program_words, typed);

@@ -43,6 +43,10 @@ class Elf:
             return None
         return self._bytes(text, self.flat.index(0, text - self.start) + self.start - text).decode()
 
+    def value(self, symbol: str) -> int:
+        """Of a constant that is a word wide."""
+        return self._pointer(self[symbol])
+
     def identity(self) -> str:
         return self._bytes(self["ant__identity"], IDENTITY_SIZE).decode()
 

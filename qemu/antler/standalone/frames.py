@@ -43,6 +43,7 @@ class FramedConsole(Console):
     def __init__(self, output: BinaryIO, error: BinaryIO) -> None:
         super().__init__(output, error)
         self.kept |= {BEGIN: b""}
+        self.phase = "no frame has come from the board yet"
         self.expected = 0  # the next frame's number
         self.lost = 0
         self._data: list[bytes] = []
@@ -59,6 +60,7 @@ class FramedConsole(Console):
                 self._deliver(line.rstrip(b"\r") + b"\n")
 
     def take(self, frame: Frame) -> None:
+        self.phase = ""
         self.lost += max(frame.number - self.expected, 0)
         self.expected = frame.number + 1
         if frame.channel == DATA:

@@ -18,16 +18,22 @@ from antler.standalone.link import Linker
 
 SUFFIXES = (".elf", ".bin", ".hex")
 PAGE = 4096
+MAIN_STACK_PART = 4  # of RAM, at most
+USUAL_STACK = 16 << 10
 
 
 class ImageJob(job.Job):
     """Nothing can be asked of the board, so the job is checked against the image's tables."""
 
     def _build(self) -> None:
+        if self.options.program:
+            raise Failure("PROGRAM needs boot arguments; for an image that has none, give SRC")
+        if self.options.ram:
+            raise Failure("RAM does not go with an image: the board's memory.ld gives its size")
         self.model = None
         self._linker = Linker(self.options, self.work)
         self.firmware = self._linker.firmware
-        self.image = self.work / "antler.elf" if self.options.src else self._linker.draft()
+        self.image = self._linker.draft()
 
     def apps(self) -> dict[str, catalogue.App]:
         return Elf(self.image).apps()
@@ -35,7 +41,9 @@ class ImageJob(job.Job):
     def plan(self) -> int:
         """Checks names. Values, and whether the data fits, are for the board to check."""
         chosen = self.options
-        names = (chosen.app or "").split(",")
+        if not chosen.app:
+            return 0
+        names = chosen.app.split(",")
         apps = [a for a in self.apps().values() if a.app in names or "all" in names]
         known = [entry["parameter"] for app in apps for entry in app.parameters]
         for name, equals, _ in (word.partition("=") for word in chosen.args):
@@ -68,13 +76,24 @@ class ImageJob(job.Job):
         clusters = self._clusters() + bool(self.options.io_harts)
         stride = -(-self.scratch // PAGE) * PAGE | PAGE
         scratch = -elf["boot_image_end"] % PAGE + clusters * stride
+        stacks = self._stacks_in_dram(elf)
         left = elf["boot_ram_end"] - elf["boot_image_end"]
-        if scratch >= left:
+        if scratch + stacks >= left:
             raise Failure(
                 f"the image does not fit BOARD={self.options.board}: it leaves {left:,} bytes of "
-                f"RAM, and the scratch alone takes {scratch:,}; lower SCRATCH, or link less"
+                f"RAM, and the scratch and stacks take {scratch + stacks:,}; "
+                "lower SCRATCH or STACK, or link less"
             )
-        return elf.sizes() | {"scratch": scratch, "left for the heap": left - scratch}
+        rest = {"scratch": scratch, "stacks outside scratch": stacks}
+        return elf.sizes() | rest | {"left for the heap": left - scratch - stacks}
+
+    def _stacks_in_dram(self, elf: Elf) -> int:
+        stack = self.options.stack or USUAL_STACK
+        computing = self.options.harts - self.options.io_harts
+        each = 0 if stack <= self.scratch // -(-computing // self._clusters()) // 2 else stack
+        ram = elf["boot_ram_end"] - elf["boot_image_start"]
+        mains = min(elf.value("ant__main_stack_size"), ram // MAIN_STACK_PART)
+        return each * (self.options.harts - 1) + (max(mains, stack) if mains else each)
 
     def run(self, output: BinaryIO, adjust: Callable[[Boot], Boot] = lambda boot: boot) -> int:
         boot = adjust(self.link()[0])

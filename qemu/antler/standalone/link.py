@@ -1,24 +1,25 @@
-"""Links an image of the chosen apps only, with its options and its input built in."""
+"""Links an image, with its options and its input built in."""
 
 import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from antler import build
 from antler.boot import Boot, joined
-from antler.errors import Failure, suggest
+from antler.errors import Failure
 from antler.options import Options
-from antler.paths import ROOT
 from antler.standalone.elf import IDENTITY_SIZE, Elf
+from antler.standalone.parts import app_sources
 
 ALIGNMENT = 64  # apps/harness/arrays.c
 
 BUILT_IN = """\
 #include "runtime/standalone/standalone.h"
 
+void (*ant__console_put)(enum channel channel, char byte) = ant__frame_put;
 const char ant__identity[] = {identity};
 static char runtime_words[] = {runtime};
 static char program_words[sizeof {program} + {room}] = {program};
@@ -35,29 +36,6 @@ INPUT = f"""\
 __asm__(".pushsection .data.ant__input, \\"aw\\"\\n.balign {ALIGNMENT}\\n"
         "ant__input: .incbin \\"input.linked\\"\\n.popsection");
 """
-
-
-def _apps_in(sources: Iterable[Path]) -> dict[str, Path]:
-    """Each app's folder, by name."""
-    pattern = re.compile(rb"^\s*ANT_APP\(\s*(\w+)", re.M)
-    return {n.decode(): file.parent for file in sources for n in pattern.findall(file.read_bytes())}
-
-
-def app_sources(options: Options) -> list[Path]:
-    """All of apps/ but the folders of apps that were not asked for, and a small printf."""
-    if options.src:
-        return []
-    sources = sorted([*ROOT.glob("apps/*/*.c"), *ROOT.glob("apps/*/*/*.c")])
-    folders = _apps_in(sources)
-    own = _apps_in(options.app_dir.rglob("*.c")) if options.app_dir else {}
-    names = (options.app or "all").split(",")
-    for name in names:
-        if name not in (known := ["all", *own, *folders]):
-            raise Failure(f"there is no app '{name}'; {suggest(name, known)}")
-    wanted = {folders[name] for name in folders if name in names or "all" in names}
-    unwanted = set(folders.values()) - wanted
-    sources += sorted(ROOT.glob("runtime/standalone/small/*.c"))
-    return [file.relative_to(ROOT) for file in sources if file.parent not in unwanted]
 
 
 class Linker:
@@ -94,7 +72,7 @@ class Linker:
         raise Failure("the image did not build")
 
     def draft(self) -> Path:
-        """Only to be read: it has the apps' descriptions, whether it fits or not."""
+        """Only to be read: it has the code and the apps' descriptions, whether it fits or not."""
         image = self._work / "draft.elf"
         self._link(image, ["-Wl,--noinhibit-exec,--undefined=harness_layout"])
         return image

@@ -13,9 +13,10 @@ from urllib.parse import unquote
 
 from elftools.common.exceptions import ELFError
 
-from antler import backtrace, options, tools
+from antler import backtrace, options, text, tools
 from antler.console import FAULT
 from antler.errors import Failure
+from antler.files import check_writable
 from antler.standalone.elf import Elf
 from antler.standalone.frames import BEGIN, Frame, FramedConsole, frames_in
 from antler.sweep import command, store, views
@@ -78,28 +79,37 @@ class Session:
     def complaint(self, image: Linked | None) -> str:
         """What the firmware has said about its failure."""
         fault = self.console.kept[FAULT].decode(errors="replace")
-        if fault and image and Elf(image.image).identity() == self.beginning[1]:
+        if fault and image and self.beginning[1:2] == [Elf(image.image).identity()]:
             fault = backtrace.explain(fault, backtrace.Image(image))
         elif fault:
-            why = f"{image.image} is another image" if image else "name the image with IMAGE="
+            why = f"the log does not name {image.image}" if image else "name the image with IMAGE="
             lines = [line for line in fault.splitlines() if not line.startswith("    stack ")]
             fault = "\n".join([*lines, f"    (no source lines: {why})\n"])
         return self._errors.getvalue().decode(errors="replace") + fault
 
 
+def _frames(log: Path) -> Iterator[tuple[Frame, str]]:
+    """Each with its place."""
+    try:
+        for number, line in enumerate(text.byte_lines(log), 1):
+            yield from ((frame, f"{log}:{number}") for frame in frames_in(line))
+    except ValueError as error:
+        raise Failure(f"{log}: {error}") from None
+
+
 def _sessions(log: Path) -> list[Session]:
     sessions: list[Session] = []
     last = None
-    with log.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            for frame in frames_in(line):
-                if frame == last and frame.channel != BEGIN:  # a terminal has repeated a line
-                    continue
-                last = frame
-                console = sessions[-1].console if sessions else None
-                if not console or console.status is not None or frame.number < console.expected:
-                    sessions.append(Session(f"{log}:{number}"))
-                sessions[-1].take(frame, f"{log}:{number}")
+    for frame, place in _frames(log):
+        if frame == last and frame.channel != BEGIN:  # a terminal has repeated a line
+            continue
+        last = frame
+        console = sessions[-1].console if sessions else None
+        if not console or console.status is not None or frame.number < console.expected:
+            sessions.append(Session(place))
+        sessions[-1].take(frame, place)
+    if not sessions:
+        raise Failure(f"{log}: it holds no frame from an Antler image: is the baud rate right?")
     return sessions
 
 
@@ -128,7 +138,7 @@ def _records(session: Session, complaint: str, seen: collections.Counter[str]) -
 
 def _problems(session: Session) -> list[str]:
     if not session.beginning:
-        return [f"{session.place}: a boot's first frame is missing, so that boot is left out"]
+        return [f"{session.place}: this boot has no frame with its options, so it is left out"]
     if session.beginning[0] != str(FORMAT):
         raise Failure(f"{session.place}: a newer Antler wrote these frames")
     cut = [f"{session.place}: the log has no end for the boot that begins here"]
@@ -164,24 +174,24 @@ def main(arguments: Sequence[str]) -> int:
     given = options.read_words(arguments, OWN_OPTIONS)
     if "UART" not in given:
         raise Failure("name the captured log, as in UART=board.log")
-    log = options.parse_value("UART", given["UART"], options.files(lambda text: [text]))[0]
+    logs = options.parse_value("UART", given["UART"], options.files(options.commas))
     output = options.path(given["OUTPUT"]) if "OUTPUT" in given else None
-    if output and output.exists() and output.samefile(log):
-        raise Failure(f"OUTPUT={output}: that would overwrite the log")
+    if output:
+        check_writable("OUTPUT", output, logs)
     folder = store.Folder(options.path(given.get("OUT", "results")))
     image = _image(given)
 
-    sessions = _sessions(log)
+    sessions = [session for log in logs for session in _sessions(log)]
     entries: list[Record] = []
     seen: collections.Counter[str] = collections.Counter()
     for session in sessions:
         sys.stderr.writelines(f"antler: {problem}\n" for problem in _problems(session))
+        sys.stderr.write(complaint := session.complaint(image))
         if session.beginning:
-            sys.stderr.write(complaint := session.complaint(image))
             entries += _records(session, complaint, seen)
     if not entries:
-        advice = "was the image made with FORMAT=json?" if sessions else "is the baud rate right?"
-        raise Failure(f"{log}: it holds no whole report of an image from `make image`: {advice}")
+        advice = "" if any(map(_problems, sessions)) else ": was the image made with FORMAT=json?"
+        raise Failure(f"UART={given['UART']}: it holds no whole report{advice}")
 
     with folder.locked():
         folder.begin({})
