@@ -19,7 +19,7 @@ for need; do
     test)
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
-            cmake git"
+            cmake git patch"
         extra=$extra,test testing=yes
         ;;
     vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;

@@ -19,12 +19,13 @@ def broken(fault, **options):
 @pytest.mark.parametrize(
     "machine",
     [
-        broken("NONE"),
         {"app": "selftest", "harts": 1},
         {"app": "selftest", "harts": 35, "io_harts": 2},
         *(
             pytest.param({"app": "selftest", **machine}, marks=pytest.mark.full)
             for machine in (
+                broken("NONE"),
+                {"board": "template"},
                 {"harts": 512},
                 {"harts": 9, "board": "virt-sbi", "timing": "native"},
                 {"harts": 3, "board": "host", "sanitize": "thread"},
@@ -37,6 +38,7 @@ def test_a_sound_board_keeps_all_six(machine):
     assert report(**machine)["result"]["promises_kept"] == 6
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
@@ -48,7 +50,7 @@ def test_a_sound_board_keeps_all_six(machine):
         ("STUCK", r"atomics: hart 1 \(id 1\) does not come back from an atomic"),
         ("MIRROR", r"memory: \w+ and \w+ are one word"),
         ("STALE_HEAP", "coherence: hart 1 does not see another hart's store to the DRAM heap"),
-        pytest.param("STALE", "coherence: hart 0 saw hart 1's store", marks=pytest.mark.full),
+        ("STALE", "coherence: hart 0 saw hart 1's store"),
         ("DEAF", r"wake-up: hart \d \(id \d\) sleeps on: hal_board_interrupt"),
         ("NO_ALARM", r"wake-up: hart \d \(id \d\) sleeps on: .* at the deadline"),
     ],
