@@ -282,7 +282,8 @@ def check_for_run(options: Options) -> None:
         )
     _check_board(options)
     if options.trace:
-        check_writable("TRACE", options.trace, [*options.input, *options.src])
+        given = [*options.input, *options.src, *filter(None, [options.program])]
+        check_writable("TRACE", options.trace, given)
     computing = options.harts - options.io_harts
     if options.clusters and options.clusters > computing:
         raise Failure(

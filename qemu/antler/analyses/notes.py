@@ -33,7 +33,7 @@ def write_request(boot: Boot, symbols: Symbols) -> None:
     options, at = boot.options, symbols.addresses
     lines = [(name, 1, 0) for name in analyses(options)]
     lines += [
-        ("whole_run", int(bool(options.src)), 0),
+        ("whole_run", int(options.runs_a_program), 0),
         ("small", SMALL_BLOCK, SMALL_AREA),
         ("image", at["boot_image_start"], at["boot_image_end"]),
         ("program", at["boot_runtime_end"], at["boot_library_start"]),
