@@ -52,6 +52,18 @@ def report(**options):
     return only
 
 
+def on_every_chip(app, rel=0, bounded=(), **options):
+    """Its cycles by harts, at class tiny. The results must agree, but for the `bounded` ones."""
+    got = {harts: report(app=app, harts=harts, **options) for harts in (1, 5, 64, 256)}
+    first, *rest = (
+        {name: value for name, value in each["result"].items() if name not in bounded}
+        for each in got.values()
+    )
+    close = {k: pytest.approx(v, rel=rel) if isinstance(v, float) else v for k, v in first.items()}
+    assert rest == [close] * len(rest)
+    return {harts: each["cycles"] for harts, each in got.items()}
+
+
 def refusal(**options):
     """The message of a run that has to be refused."""
     done = run(**options)

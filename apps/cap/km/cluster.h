@@ -4,8 +4,8 @@
 #define APPS_CAP_KM_CLUSTER_H
 
 #include "apps/cap/km/exact.h"
-#include "apps/cap/km/feed.h"
 #include "apps/cap/km/km.h"
+#include "apps/helpers/feed.h"
 
 /* For each centre in `labels`, a row: the count of its points, then each coordinate's limbs. */
 struct km_sums {

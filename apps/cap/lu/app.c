@@ -1,4 +1,5 @@
 #include "apps/cap/lu/lu.h"
+#include "apps/helpers/random.h"
 
 #define LARGEST_N 32768
 
@@ -34,7 +35,7 @@ static uint64_t plan(void) {
 
 static void generate_row(void *matrix, size_t row) {
     for (size_t i = row * job.n, end = i + job.n; i < end; i++)
-        ((double *)matrix)[i] = (double)(ant_random((uint64_t)seed, i) >> 11) * 0x1p-52 - 1;
+        ((double *)matrix)[i] = 2 * random_double(seed, i) - 1;
 }
 
 static void setup(void) {

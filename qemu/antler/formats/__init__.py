@@ -4,15 +4,18 @@ A format `x` is the module antler.formats.x, with a reader, a writer, or both:
 
     def read(file: Path) -> list[Array]
     def write(file: Path, arrays: Sequence[Array]) -> None
+    FILES: what each of INPUT's files holds, if `read` takes several
     SUFFIXES: what the name of a file to write may end in; absent if any will do
 
-A reader raises ValueError with the cause. Importing is left until a format is used, since most
-runs use none. The modules cells, rows, table, market and distances are parts of readers.
+A reader raises ValueError with the cause; one of several files reads each under `naming`.
+Importing is left until a format is used, since most runs use none. The modules cells, rows, table,
+market and distances are parts of readers.
 """
 
+import contextlib
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -38,14 +41,24 @@ def _cause(error: Exception) -> str:
     return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
 
 
+@contextlib.contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """Says which file an error is about."""
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        raise Failure(f"{file}: {_cause(error)}") from None
+
+
 def decode(kind: str, files: Sequence[Path], arrays_file: Path) -> None:
     reader = _module(f"antler.formats.{kind}")
-    if len(files) != 1:
-        raise Failure(f"INPUT names {len(files)} files, and the app takes one")
+    wanted = getattr(reader, "FILES", ["one"])
+    if len(files) != len(wanted):
+        given = f"{len(files)} file{'s' * (len(files) > 1)}"
+        raise Failure(f"INPUT names {given}, and the app takes {', then '.join(wanted)}")
     try:
-        arrays = reader.read(files[0])
-    except (ValueError, OSError) as error:
-        raise Failure(f"{files[0]}: {_cause(error)}") from None
+        with naming(files[0]):
+            arrays = reader.read(*files)
     except MemoryError:
         raise Failure(f"{files[0]}: it does not fit in this machine's memory") from None
     _module("antler.arrays").write(arrays_file, arrays)

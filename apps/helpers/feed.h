@@ -3,8 +3,8 @@
  *     for (feed_start(&feed); feed_next(&feed);)
  *         use(feed.chunk, feed.now);
  */
-#ifndef APPS_CAP_KM_FEED_H
-#define APPS_CAP_KM_FEED_H
+#ifndef APPS_HELPERS_FEED_H
+#define APPS_HELPERS_FEED_H
 
 #include "apps/helpers/share.h"
 

@@ -1,4 +1,4 @@
-#include "apps/cap/km/feed.h"
+#include "apps/helpers/feed.h"
 
 #include <antler/app.h>
 
