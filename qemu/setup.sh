@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [debug] [vexriscv] [bitstream]
+# Usage: setup.sh [test] [full] [debug] [vexriscv] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -22,6 +22,7 @@ for need; do
             cmake git patch"
         extra=$extra,test testing=yes
         ;;
+    full) packages="$packages opencv-data opencv-doc mummer" extra=$extra,full ;;
     vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;
     bitstream) extra=$extra,bitstream ;;
     debug) packages="$packages gdb-multiarch" ;;
