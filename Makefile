@@ -10,7 +10,7 @@ quote = '$(subst ','\'',$1)'
 pass = $(foreach name,$1,$(call quote,--$(name)=$(value $(name))))
 antler = @exec $(root)/qemu/bin/antler
 
-commands := run debug gdbserver sweep compare image report list build install dist help
+commands := run debug gdbserver sweep compare image bitstream report list build install dist help
 checks := test test-full lint bench
 .PHONY: setup clean $(commands) $(checks)
 

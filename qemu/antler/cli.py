@@ -87,6 +87,13 @@ def image(arguments: Sequence[str]) -> int:
     return job.main(arguments)
 
 
+def bitstream(arguments: Sequence[str]) -> int:
+    """the same, in BOARD=vexriscv's SoC, placed and routed for the ULX3S"""
+    from antler.soc import command
+
+    return command.main(arguments)
+
+
 def report(arguments: Sequence[str]) -> int:
     """turn such an image's log, UART, into a sweep's folder OUT, and OUTPUT; IMAGE is its ELF"""
     from antler.standalone import report
@@ -140,6 +147,7 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "sweep": sweep,
     "compare": compare,
     "image": image,
+    "bitstream": bitstream,
     "report": report,
     "list": list_apps,
     "build": build,

@@ -13,7 +13,6 @@ import tempfile
 from pathlib import Path
 
 from antler import soc
-from antler.errors import Failure
 from antler.soc import memory
 
 CURE = "make setup bitstream BOARD=vexriscv"
@@ -37,6 +36,7 @@ def _yowasp(folder: Path, tool: str, *arguments: str) -> None:
 
 
 def _routed(cores: int) -> Path:
+    tools = check_tools()
     from antler.soc import design
 
     pins = (soc.HERE / "ulx3s.lpf").read_text()
@@ -61,7 +61,7 @@ def _routed(cores: int) -> Path:
             (work / name).rename(work / "kept" / name)
 
     undated = [re.sub("//.*", "", text) for text in sources.values()]
-    return soc.made_once(f"ulx3s-{cores}", (check_tools(), undated, pins, synthesis, routing), make)
+    return soc.made_once(f"ulx3s-{cores}", (tools, undated, pins, synthesis, routing), make)
 
 
 def summary(report: Path) -> str:
@@ -76,15 +76,14 @@ def summary(report: Path) -> str:
     return "\n".join(lines)
 
 
-def make(image: Path, cores: int, work: Path) -> tuple[Path, str]:
-    """Returns the bitstream, in `work`, and a summary."""
-    entry, data = memory.load(image, soc.BLOCK_RAM)
-    if entry != soc.RAM_BASE:
-        raise Failure(f"the image starts at {entry:#x}, but the cores at {soc.RAM_BASE:#x}")
+def make(image: Path, cores: int) -> tuple[Path, str]:
+    """Returns the bitstream, which lies beside the image, and a summary."""
+    work = image.parent
+    _, data = memory.load(image, soc.BLOCK_RAM)
     routed = _routed(cores)
     shutil.copytree(routed, work, dirs_exist_ok=True)
     (work / "image.init").write_text(memory.hex_words(data.ljust(soc.BLOCK_RAM, b"\0")))
     swap = ["-f", soc.RAM_FILE, "-t", "image.init"]
     _yowasp(work, "ecpbram", "-i", "soc.config", "-o", "image.config", *swap)
-    _yowasp(work, "ecppack", "--compress", "image.config", "image.bit")
-    return work / "image.bit", summary(routed / "report.json")
+    _yowasp(work, "ecppack", "--compress", "image.config", "antler.bit")
+    return work / "antler.bit", summary(routed / "report.json")

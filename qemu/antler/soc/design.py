@@ -193,6 +193,7 @@ def for_ulx3s(cores: int) -> Cluster:
         top.control.ram_bytes.eq(soc.BLOCK_RAM),
         top.pads.rx.eq(top.pin("rx")),
         top.pin("tx").eq(top.pads.tx),
+        top.pin("wifi_gpio0").eq(1),  # or the board's ESP32 may reset the FPGA
         top.pin("leds", 8).eq(Cat(top.control.status[:7], top.control.ended)),
     ]
     return top

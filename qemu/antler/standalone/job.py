@@ -20,6 +20,7 @@ SUFFIXES = (".elf", ".bin", ".hex")
 PAGE = 4096
 MAIN_STACK_PART = 4  # of RAM, at most
 USUAL_STACK = 16 << 10
+OPTIONS = (*options.FIELDS, "OUT", "PROMPT")
 
 
 class ImageJob(job.Job):
@@ -106,13 +107,13 @@ class ImageJob(job.Job):
         return status
 
 
-def _summary(sizes: dict[str, int]) -> str:
+def summary(sizes: dict[str, int]) -> str:
     rows = sizes | {"RAM": sum(sizes.values())}
     return "\n".join(f"{name:<24}{size:>14,}" for name, size in rows.items())
 
 
-def main(arguments: Sequence[str]) -> int:
-    given = options.read_words(arguments, [*options.FIELDS, "OUT", "PROMPT"])
+def read_request(given: dict[str, str]) -> tuple[options.Options, Path, bool]:
+    """The options, OUT and PROMPT."""
     out = options.path(given.pop("OUT", "image"))
     prompt = options.parse_value("PROMPT", given.pop("PROMPT", "0"), options.flag)
     if given.setdefault("TIMING", "native") != "native":
@@ -127,7 +128,11 @@ def main(arguments: Sequence[str]) -> int:
         raise Failure(f"BOARD={chosen.board} runs programs, and has no image to load")
     if out.exists() and not out.is_dir():
         raise Failure(f"OUT={out}: it is not a folder")
+    return chosen, out, prompt
 
+
+def main(arguments: Sequence[str]) -> int:
+    chosen, out, prompt = read_request(options.read_words(arguments, OPTIONS))
     with tempfile.TemporaryDirectory(prefix="antler-") as work:
         boot, sizes = ImageJob(chosen, Path(work).absolute(), to_run=False).link(prompt)
         out.mkdir(parents=True, exist_ok=True)
@@ -135,5 +140,5 @@ def main(arguments: Sequence[str]) -> int:
             with replacing(out / file.name) as draft:
                 shutil.copyfile(file, draft)
         print(f"{out / 'antler.elf'}, .bin and .hex, to load at {Elf(boot.image).start:#x}")
-    print(_summary(sizes))
+    print(summary(sizes))
     return 0
