@@ -1,4 +1,4 @@
-"""Runs on the RTL of the VexRiscv cores."""
+"""Runs on the RTL of the VexRiscv cores. test_chips.py runs all seven kernels there."""
 
 import json
 import re
@@ -83,20 +83,16 @@ def test_refusals(options, words):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("app", "harts"),
-    [
-        *((app, 4) for app in ("fast", "fn", "gf", "is", "km", "lu", "tsp")),
-        ("fast", 8),
-        ("selftest", 8),
-    ],
-)
-def test_the_kernels_verify(app, harts):
-    got, _ = with_bus(app=app, harts=harts, timeout=10 * TIME_LIMIT)
-    assert (got["verified"], got["harts"]) == (True, harts)
+@pytest.mark.parametrize("app", ["selftest", "fast"])
+def test_eight_cores(app):
+    got, _ = with_bus(app=app, harts=8)
+    assert (got["verified"], got["harts"]) == (True, 8)
 
 
 @pytest.mark.full
 def test_fast_scales():
-    one, four = (report(**RTL, app="fast", args="width=128 height=128", harts=n) for n in (1, 4))
+    (one, _), (four, _) = (
+        with_bus(app="fast", args="width=128 height=128", harts=n) for n in (1, 4)
+    )
+    assert one["result"] == four["result"]
     assert one["cycles"] >= 2.5 * four["cycles"]

@@ -30,7 +30,7 @@ def check_tools() -> object:
     return soc.versions(PACKAGES, CURE)
 
 
-def _yowasp(folder: Path, tool: str, *arguments: str) -> None:
+def yowasp(folder: Path, tool: str, *arguments: str) -> None:
     """These tools see only the folder that they run in."""
     soc.run_tool([str(Path(sys.executable).with_name(f"yowasp-{tool}")), *arguments], folder)
 
@@ -54,8 +54,8 @@ def _routed(cores: int) -> Path:
         noise = memory.hex_words(random.Random(0).randbytes(soc.BLOCK_RAM))
         for name, text in {**sources, "ulx3s.lpf": pins, soc.RAM_FILE: noise}.items():
             (work / name).write_text(text)
-        _yowasp(work, "yosys", *synthesis, *sources)
-        _yowasp(work, "nextpnr-ecp5", *routing)  # which fails if the clock is not met
+        yowasp(work, "yosys", *synthesis, *sources)
+        yowasp(work, "nextpnr-ecp5", *routing)  # which fails if the clock is not met
         (work / "kept").mkdir()
         for name in ("soc.config", "report.json", soc.RAM_FILE):
             (work / name).rename(work / "kept" / name)
@@ -84,6 +84,6 @@ def make(image: Path, cores: int) -> tuple[Path, str]:
     shutil.copytree(routed, work, dirs_exist_ok=True)
     (work / "image.init").write_text(memory.hex_words(data.ljust(soc.BLOCK_RAM, b"\0")))
     swap = ["-f", soc.RAM_FILE, "-t", "image.init"]
-    _yowasp(work, "ecpbram", "-i", "soc.config", "-o", "image.config", *swap)
-    _yowasp(work, "ecppack", "--compress", "image.config", "antler.bit")
+    yowasp(work, "ecpbram", "-i", "soc.config", "-o", "image.config", *swap)
+    yowasp(work, "ecppack", "--compress", "image.config", "antler.bit")
     return work / "antler.bit", summary(routed / "report.json")
