@@ -9,6 +9,7 @@
 #include "runtime/threads/threads.h"
 
 enum { TURNS_BETWEEN_LOOKS = 64 }; /* beyond the ring, which may never be empty */
+enum { NAPS = 3, NAP_CYCLES = 4096 };
 
 /* After all that are ready; so before the running one, if that is in the ring. */
 static void join_ring(struct scheduler *scheduler, struct ant__context *context) {
@@ -120,7 +121,7 @@ static void give_way(struct ant__context *self, const struct wait *wait) {
         hal_switch(&self->hal, &next->hal);
 }
 
-static void pause_among_threads(struct wait *wait) {
+static __attribute__((noinline)) void become_looker(struct wait *wait) {
     struct ant__context *self = ant__running;
     struct scheduler *scheduler = &self->hart->scheduler;
     leave_ring(scheduler, self);
@@ -128,8 +129,29 @@ static void pause_among_threads(struct wait *wait) {
     *(scheduler->lookers ? &scheduler->last_looker->next : &scheduler->lookers) = self;
     scheduler->last_looker = self;
     scheduler->stirred |= wait->turns == 0;
-    wait->turns = 1;
+    wait->turns += wait->turns == 0;
     give_way(self, wait);
+}
+
+/* A thread with an idle hart to itself may keep it through a short wait, and save two switches. The
+ * hart's own context misses its wake-ups meanwhile, but is stirred when the thread does give way.
+ */
+static inline bool linger(struct wait *wait) {
+    struct hart *hart = ant__self();
+    unsigned spins = hart->hal.spins;
+    if (wait->turns >= (spins ? spins : NAPS) || wait->deadline ||
+        hal_load(&hart->scheduler.load) != hal_load(&hart->worker.resting))
+        return false;
+    wait->turns++;
+    hart->scheduler.stirred = true;
+    if (!spins)
+        hal_sleep_until(hal_cycles() + NAP_CYCLES);
+    return true;
+}
+
+static void pause_among_threads(struct wait *wait) {
+    if (!ant__running->lingers || !linger(wait))
+        become_looker(wait);
 }
 
 void ant__park(const char *what, const void *object) {

@@ -22,6 +22,7 @@ struct ant__context {
     struct job *job; /* whose task it is running, if any */
     unsigned depth;
     bool waited_for_lock; /* see ant__pause_between_errands() */
+    bool lingers;         /* see linger() in scheduler.c */
 
     const struct wait *wait;  /* while it waits */
     const hal_word_t *holder; /* while it waits for a lock */
@@ -35,6 +36,7 @@ struct ant_thread {
     ant_thread_fn *function;
     void *value; /* the argument, and at last the result */
     void *block;
+    void (*at_exit)(void); /* OpenMP's, if the thread has used it */
     hal_word_t fate;
     ant_signal_t done;
 };

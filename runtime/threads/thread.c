@@ -32,6 +32,8 @@ void ant_thread_exit(void *result) {
     if (!self)
         ant_panic("ant_thread_exit() outside a thread");
     ant__check_stack(&self->context);
+    if (self->at_exit)
+        self->at_exit();
     ant__libc_thread_ends();
     for (struct ant_thread *corpse; (corpse = scheduler->corpse);) {
         scheduler->corpse = NULL;

@@ -1,0 +1,10 @@
+#include "conformance.h"
+
+int main(void) {
+    teams_of_threads();
+    loops();
+    tasks();
+    cancellation();
+    devices();
+    puts("done");
+}
