@@ -117,6 +117,7 @@ int omp_get_team_size(int level) {
 }
 
 double omp_get_wtime(void) {
+    let_others_run();
     return (double)ant_cycles() / (double)ant_cycles_per_second();
 }
 

@@ -78,10 +78,16 @@ struct spare *ant__omp_restock(struct stock *stock, size_t size);
 void ant__omp_give(void *block);
 void ant__omp_empty_stock(struct stock *stock);
 
-static inline void *take_block(struct stock *stock, size_t size) {
-    struct spare *spare = likely(stock->spares) ? stock->spares : ant__omp_restock(stock, size);
+static inline void *take_spare(struct stock *stock) {
+    struct spare *spare = stock->spares;
     stock->spares = spare->next;
     return spare + 1;
+}
+
+static inline void *take_block(struct stock *stock, size_t size) {
+    if (unlikely(!stock->spares))
+        stock->spares = ant__omp_restock(stock, size);
+    return take_spare(stock);
 }
 
 static inline void give_own_block(struct stock *stock, void *block) {
@@ -141,6 +147,8 @@ static inline bool arrive(hal_word_t *arrived, unsigned count) {
 
 struct share *ant__omp_new_share(struct seat *me);
 void ant__omp_free_share(struct share *share);
+/* The last of the team to do so frees it. */
+void ant__omp_let_go(const struct seat *seat, struct share *share);
 struct share *ant__omp_next_share(struct seat *me);
 /* All seats get the same `size` zeroed bytes in their current share. This also serves GCC's
  * requests for task reductions and for *memory bytes; either may be NULL. */

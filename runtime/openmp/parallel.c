@@ -132,6 +132,9 @@ static OUT_OF_LINE void join(struct seat *me) {
     struct team_of_seats *team = me->team;
     count_out(me);
     HELP_UNTIL(me, hal_load_acquire(&team->ended_region) == me->region, "the rest of its team");
+    /* The next region's barriers need not look for tasks, until it has some too. */
+    for (unsigned i = hal_load(&me->group->has_tasks) ? me->group->peer_count : 0; i--;)
+        hal_store(&me->group->peers[i].group->has_tasks, false);
     if (team->reserved)
         hal_fetch_add(&team->initial->extra_threads, -(hal_word_t)team->reserved);
 }
@@ -187,8 +190,7 @@ int omp_pause_resource_all(omp_pause_resource_t kind) {
     struct seat *me = my_seat();
     if (me->team->outer || (kind != omp_pause_soft && kind != omp_pause_hard))
         return -1;
-    if (kind == omp_pause_hard) /* a soft pause has to keep threadprivate variables */
-        ant__omp_disband_inner(me);
+    ant__omp_disband_inner(me);
     return 0;
 }
 

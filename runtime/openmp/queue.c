@@ -53,7 +53,7 @@ static void wake_a_thief(const struct seat *me) {
     }
 }
 
-/* Until a team has had a task, its barriers do not look for any. */
+/* Until a region has had a task, its barriers do not look for any. */
 void ant__omp_expect_tasks(struct seat *me) {
     for (unsigned i = 0; i < me->group->peer_count; i++)
         hal_store(&me->group->peers[i].group->has_tasks, true);
@@ -159,12 +159,23 @@ static bool run_own(struct seat *me, const struct task *ancestor) {
     return task;
 }
 
+/* Thieves line up on a lock of their own, so that the owner never waits behind more than one. */
+static struct task *take_oldest(const struct seat *me, struct seat *owner,
+                                const struct task *ancestor) {
+    struct task *task = NULL;
+    ant_lock(&owner->thieves);
+    if (queued(&owner->queue)) {
+        ant_lock(&owner->queue.lock);
+        task = owner->queue.oldest;
+        task = take(owner, task && may_run(me, task, ancestor) ? task : NULL, true);
+    }
+    ant_unlock(&owner->thieves);
+    return task;
+}
+
 static bool steal(struct seat *me, struct seat *owner, const struct task *ancestor) {
-    if (!queued(&owner->queue))
-        return false;
-    ant_lock(&owner->queue.lock);
-    struct task *task = owner->queue.oldest;
-    if (!take(owner, task && may_run(me, task, ancestor) ? task : NULL, true))
+    struct task *task = queued(&owner->queue) ? take_oldest(me, owner, ancestor) : NULL;
+    if (!task)
         return false;
     if (me->hungry)
         clear_bit(me->team->hungry, me->number);

@@ -20,9 +20,13 @@ void ant__omp_free_share(struct share *share) {
     ant__omp_give(share);
 }
 
+void ant__omp_let_go(const struct seat *seat, struct share *share) {
+    if (arrive(&share->passed, seat->size))
+        ant__omp_free_share(share);
+}
+
 static void pass(struct seat *seat, hal_word_t next) {
-    if (arrive(&seat->share->passed, seat->size))
-        ant__omp_free_share(seat->share);
+    ant__omp_let_go(seat, seat->share);
     seat->share = (struct share *)next;
 }
 

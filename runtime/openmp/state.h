@@ -36,6 +36,7 @@ struct task {
     hal_word_t mark;                 /* its seat's `pushed` when it began */
     unsigned depth, hart;
     bool final;
+    bool has_deferred; /* if not, no other thread knows of it, and it needs no fence */
 
     /* An included task without any clause has none of the following. */
     bool discardable;
@@ -119,10 +120,12 @@ struct seat {
     hal_word_t phase;  /* counts barriers in the region */
     hal_word_t singles;
     struct share *share;
+    hal_word_t behind, admitted; /* see GOMP_atomic_start() */
 
     struct task_queue queue;
+    ant_lock_t thieves;
     hal_word_t most_queued;
-    bool hungry, announces;
+    bool hungry, announces, is_new;
     unsigned victim; /* 1 + the hart whose task's child it is running */
     struct stock large, small;
 
@@ -146,7 +149,7 @@ struct peer {
 };
 
 struct group {
-    hal_word_t arrived, round, ended;
+    hal_word_t arrived, round, ended, last_in_line;
     hal_word_t cancelled, has_tasks; /* the team's, copied to where they are cheap to read */
     struct region region;
     unsigned first, size, first_hart, harts;
@@ -171,6 +174,7 @@ struct team_of_seats {
     struct seat *outer;
     struct seat **seats; /* those beyond `size` are parked */
     unsigned seat_count;
+    size_t stack_size; /* of its new threads */
 
     struct team_of_seats *initial; /* counts the contention group's `extra_threads` */
     hal_word_t extra_threads;

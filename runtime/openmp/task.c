@@ -19,8 +19,7 @@ static inline bool has_enough_queued(const struct seat *me, const struct task *p
     return likely(parent->depth < DEEPEST_CALL) || !me->most_queued;
 }
 
-static inline struct task *new_child(struct seat *me, struct task *parent) {
-    struct task *task = take_block(&me->large, LARGE_BLOCK);
+static inline struct task *new_child(struct task *task, struct task *parent) {
     task->live = 1;
     task->children = task->thief = 0;
     task->parent = parent;
@@ -30,6 +29,7 @@ static inline struct task *new_child(struct seat *me, struct task *parent) {
     task->dependences = NULL;
     task->depth = parent->depth + 1;
     task->final = parent->final;
+    task->has_deferred = false;
     task->spill = NULL;
     return task;
 }
@@ -67,18 +67,18 @@ static void retire(struct task *task) {
     }
 }
 
-static inline void call(struct seat *me, struct task *task, ant_fn *function, void *arguments) {
-    struct task *outer = me->task;
+static inline void begin(struct seat *me, struct task *task) {
     task->mark = hal_load(&me->queue.pushed);
     task->hart = me->position.hart;
     me->task = task;
-    function(arguments);
-    me->task = outer;
 }
 
-static void execute(struct seat *me, struct task *task) {
+static inline void execute(struct seat *me, struct task *task) {
+    struct task *outer = me->task;
+    begin(me, task);
     if (!task->discardable || !ant__omp_task_is_cancelled(me, task))
-        call(me, task, task->function, task->arguments);
+        task->function(task->arguments);
+    me->task = outer;
     if (task->dependences)
         ant__omp_forget_dependences(task);
 }
@@ -86,9 +86,11 @@ static void execute(struct seat *me, struct task *task) {
 /* For a task that was not counted, since its parent stood still meanwhile. */
 static OUT_OF_LINE void end_included(struct task *task) {
     ant__omp_forget_dependences(task);
-    if (hal_load_acquire(&task->live) == 1) {
+    /* Acquire: its children are done with it. */
+    if (!task->has_deferred || hal_load_acquire(&task->live) == 1) {
         free_task(task);
     } else {
+        task->parent->has_deferred = true;
         hal_fetch_add(keeper_of(task), 1);
         retire(task);
     }
@@ -125,7 +127,7 @@ static inline void copy_arguments(void *to, const void *from, size_t size, size_
 
 struct task *ant__omp_create(struct seat *me, ant_fn *function, void *data, copy_fn *copy,
                              size_t size, size_t alignment, unsigned flags, int priority) {
-    struct task *task = new_child(me, me->task);
+    struct task *task = new_child(take_block(&me->large, LARGE_BLOCK), me->task);
     task->final |= (flags & TASK_FINAL) != 0;
     /* What a copy function has constructed, only the task's body destroys. */
     task->discardable = ant__omp_settings.cancellation && !copy;
@@ -163,6 +165,7 @@ void ant__omp_launch(struct seat *me, struct task *task, bool deferrable, void *
 
     if (unlikely(!hal_load(&me->group->has_tasks)))
         ant__omp_expect_tasks(me);
+    parent->has_deferred = true;
     hal_fetch_add(keeper_of(task), 1);
     hal_word_t siblings = hal_fetch_add(&parent->children, 1);
     if (depend && !ant__omp_depend(me, task, depend)) {
@@ -190,11 +193,14 @@ static OUT_OF_LINE void spawn(ant_fn *function, void *data, copy_fn *copy, long 
     ant__omp_launch(me, task, deferrable, flags & TASK_DEPEND ? depend : NULL);
 }
 
+/* It keeps nothing in a register across the call, and so has none to save. */
 static OUT_OF_LINE void include(ant_fn *function, void *data, struct seat *me) {
-    struct task *task = new_child(me, me->task);
-    call(me, task, function, data);
-    /* Acquire: its children are done with it. */
-    if (unlikely(hal_load_acquire(&task->live) != 1 || task->dependences || task->own_controls))
+    begin(me, new_child(take_spare(&me->large), me->task));
+    function(data);
+    me = ant__omp_seat;
+    struct task *task = me->task;
+    me->task = task->parent;
+    if (unlikely(task->has_deferred || task->own_controls))
         end_included(task);
     else
         give_own_block(&me->large, task);
@@ -203,9 +209,10 @@ static OUT_OF_LINE void include(ant_fn *function, void *data, struct seat *me) {
 void GOMP_task(ant_fn *function, void *data, copy_fn *copy, long size, long alignment,
                bool deferrable, unsigned flags, void **depend, int priority, void *event) {
     struct seat *me = ant__omp_seat;
-    if (me && !copy && !(flags & (TASK_DEPEND | TASK_PRIORITY | TASK_DETACH | TASK_FINAL)) &&
-        !ant__omp_settings.cancellation &&
-        (!deferrable || has_enough_queued(me, me->task) || me->task->final))
+    if (me && !copy && !(flags & (TASK_DEPEND | TASK_PRIORITY | TASK_DETACH)) &&
+        !ant__omp_settings.cancellation && me->large.spares &&
+        ((!(flags & TASK_FINAL) && (!deferrable || has_enough_queued(me, me->task))) ||
+         me->task->final))
         include(function, data, me);
     else
         spawn(function, data, copy, size, alignment, deferrable, flags, depend, priority, event);
@@ -218,8 +225,7 @@ static OUT_OF_LINE void await_children(struct seat *me) {
 
 void GOMP_taskwait(void) {
     struct seat *me = ant__omp_seat;
-    /* Acquire: what the children wrote. */
-    if (me && hal_load_acquire(&me->task->children))
+    if (me && me->task->has_deferred)
         await_children(me);
 }
 

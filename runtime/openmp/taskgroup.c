@@ -21,7 +21,15 @@ void GOMP_taskgroup_end(void) {
 /* ---- Reductions. Each thread has zeroed copies of the variables; GCC's code combines them ---- */
 
 /* The words of GCC's description. COPIES holds their alignment until we put their address there. */
-enum { VARIABLES, BYTES_A_THREAD, COPIES, OUR_BLOCK = 5, OUR_END, FIRST_VARIABLE };
+enum {
+    VARIABLES,
+    BYTES_A_THREAD,
+    COPIES,
+    OUR_BLOCK = 5,
+    OUR_SHARE = OUR_BLOCK,
+    OUR_END,
+    FIRST_VARIABLE
+};
 enum { ORIGINAL, OFFSET, WORDS_A_VARIABLE = 3 };
 
 size_t ant__omp_reductions_size(const uintptr_t *reductions, unsigned threads) {
@@ -49,15 +57,21 @@ void GOMP_taskgroup_reduction_unregister(uintptr_t *reductions) {
     ant_free((void *)reductions[OUR_BLOCK]);
 }
 
+/* A `scope` has other constructs inside it, so the seat holds on to the share a second time. */
 void ant__omp_share_reductions(struct seat *me, uintptr_t *reductions, void *memory) {
     place_copies(reductions, memory, me->size);
+    reductions[OUR_SHARE] = (uintptr_t)me->share;
+    hal_fetch_add(&me->share->passed, (hal_word_t)-1);
     GOMP_taskgroup_start();
     me->task->taskgroup->reductions = reductions;
     me->task->taskgroup->implicit = true;
 }
 
 void GOMP_workshare_task_reduction_unregister(bool cancelled) {
+    struct seat *me = ant__omp_seat;
+    struct share *share = (struct share *)me->task->taskgroup->reductions[OUR_SHARE];
     GOMP_taskgroup_end();
+    ant__omp_let_go(me, share);
     if (!cancelled)
         GOMP_barrier();
 }

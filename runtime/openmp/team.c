@@ -1,6 +1,8 @@
 /* Forms teams, and starts and ends their threads. A team is kept for the next region, which mostly
  * wants the same. If not, its threads are parked while it is reshaped, and stay if their hart does.
  */
+#include <stdio.h>
+
 #include "runtime/openmp/openmp.h"
 
 /* A seat queues this many tasks for each thread of its team, and a few more. */
@@ -21,8 +23,13 @@ static void count_as_parked(struct team_of_seats *team) {
         wake(hart, 1);
 }
 
+static void start_thread(struct seat *seat);
+
 static void *work(void *seat) {
     struct seat *me = ant__omp_seat = seat;
+    for (unsigned i = 2 * me->number; i < 2 * me->number + 2 && i < me->size; i++)
+        if (me->team->seats[i]->is_new)
+            start_thread(me->team->seats[i]);
     ant__running->lingers = !ant__omp_settings.passive;
     for (;;) {
         /* Acquire: the region, or the seat's new place. */
@@ -47,13 +54,25 @@ static void give_order(struct seat *seat, hal_word_t order) {
 }
 
 static void start_thread(struct seat *seat) {
-    size_t size = ant__omp_stack_size();
+    size_t size = seat->team->stack_size;
     ant_thread_t *thread = ant_thread_create((int)seat->position.hart, work, seat, size);
     if (!thread)
         ant_panic("no room for OpenMP thread %u's stack of %zu bytes: lower OMP_STACKSIZE, or "
                   "raise RAM",
                   seat->number, size);
     ant_thread_detach(thread);
+}
+
+/* Threads start as a tree: a new one, number n, starts 2n and 2n + 1 if they are new too. */
+static void start_threads(struct team_of_seats *team) {
+    static hal_word_t has_warned;
+    if (team->seats[0]->position.span > ant_harts() && !hal_swap(&has_warned, true))
+        fputs("antler: OpenMP has more threads than harts; one that spins keeps its hart\n",
+              stderr);
+    team->stack_size = ant__omp_stack_size();
+    for (unsigned i = 1; i < team->size; i++)
+        if (team->seats[i]->is_new && (i == 1 || !team->seats[i / 2]->is_new))
+            start_thread(team->seats[i]);
 }
 
 /* Idle threads look for tasks all over the team, so they are parked before any of it is freed. */
@@ -118,8 +137,7 @@ static void place_seat(struct team_of_seats *team, unsigned number, struct posit
         seat->crew->stale = true;
     if (seat->solo)
         seat->solo->stale = true;
-    if (is_new && number)
-        start_thread(seat);
+    seat->is_new = is_new;
 }
 
 /* A group takes seats while their harts make one range in one cluster. Returns the next's first. */
@@ -197,6 +215,8 @@ struct team_of_seats *ant__omp_form(struct team_of_seats *team, struct seat *out
     struct share *share = ant__omp_new_share(team->seats[0]);
     for (unsigned i = 0; i < size; i++)
         team->seats[i]->share = share;
+    if (size > 1)
+        start_threads(team);
     return team;
 }
 

@@ -50,7 +50,7 @@ static void allocators(void) {
     SHOW((size_t)block % 256 + block[1999]);
     SHOW(omp_alloc(3000, pool) == NULL);
     block[5] = 9;
-    block = omp_realloc(block, 3000, pool, pool);
+    block = omp_realloc(block, 1000, pool, pool);
     SHOW(block[5]);
     omp_free(block, pool);
     omp_destroy_allocator(pool);

@@ -6,7 +6,7 @@
 enum { COUNT = 70 };
 
 static int hits[COUNT];
-static unsigned order;
+static volatile unsigned order; /* or GCC 12 keeps it in a register across a doacross wait */
 
 /* Not constants, or GCC would narrow the unsigned long long loops to long. */
 static volatile unsigned long long top = ULLONG_MAX - 1;

@@ -184,6 +184,15 @@ static void reductions(void) {
         sum += i;
     }
     SHOW(sum);
+#pragma omp parallel num_threads(3)
+#pragma omp scope reduction(task, + : sum)
+#pragma omp scope reduction(task, + : pair)
+    {
+#pragma omp barrier
+#pragma omp task in_reduction(+ : sum, pair)
+        sum++, pair[0]++;
+    }
+    SHOW(sum * 1000 + pair[0]);
 }
 
 void tasks(void) {
