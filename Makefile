@@ -20,7 +20,7 @@ $(commands) $(checks): | $(filter setup,$(MAKECMDGOALS))
 setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
-	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bitstream,$(MAKECMDGOALS)) \
+	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bench bitstream,$(MAKECMDGOALS)) \
 	    $(if $(filter BOARD,$(given)),$(if $(findstring vexriscv,$(value BOARD)),vexriscv))
 
 $(commands):

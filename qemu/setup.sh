@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [full] [debug] [vexriscv] [bitstream]
+# Usage: setup.sh [test] [full] [bench] [debug] [vexriscv] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -25,6 +25,7 @@ for need; do
     full) packages="$packages opencv-data opencv-doc mummer" extra=$extra,full ;;
     vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;
     bitstream) extra=$extra,bitstream ;;
+    bench) packages="$packages qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross" ;;
     debug) packages="$packages gdb-multiarch" ;;
     esac
 done

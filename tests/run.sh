@@ -29,5 +29,8 @@ case $goal in
 test) exec pytest -q -n auto --dist worksteal -m 'not full' -k "$only" tests ;;
 test-full) exec pytest -q -n auto --dist worksteal -k "$only" tests ;;
 lint) exec pytest -q -n auto tests/test_lint.py ;;
-bench) exec python tests/bench/model_speed.py ;;
+bench)
+    python tests/bench/model_speed.py
+    exec python tests/bench/openmp.py
+    ;;
 esac

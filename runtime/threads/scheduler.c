@@ -142,7 +142,10 @@ static inline bool linger(struct wait *wait) {
     if (wait->turns >= (spins ? spins : NAPS) || wait->deadline ||
         hal_load(&hart->scheduler.load) != hal_load(&hart->worker.resting))
         return false;
-    wait->turns++;
+    /* A frame with large arrays steps over the canary, but is mostly still there at a barrier. */
+    if (!wait->turns++ && (ant__has_overflowed(ant__running) ||
+                           (uintptr_t)__builtin_frame_address(0) < (uintptr_t)ant__running->canary))
+        ant__overflow();
     hart->scheduler.stirred = true;
     if (!spins)
         hal_sleep_until(hal_cycles() + NAP_CYCLES);

@@ -77,6 +77,18 @@ static long barrier(long count) {
     return count;
 }
 
+static long reduction(long count) {
+    double sum = 0;
+    double squares = 0;
+    for (long i = 0; i < count; i++) {
+#pragma omp parallel reduction(+ : sum, squares)
+        sum = squares = 1;
+    }
+    if (sum + squares != 2.0 * (double)count * omp_get_max_threads())
+        abort();
+    return count;
+}
+
 static const struct {
     const char *name;
     long (*run)(long size);
@@ -84,6 +96,7 @@ static const struct {
     {"fib_task", fib_task},       {"deferred_task", deferred_task},
     {"lone_region", lone_region}, {"dynamic_iteration", dynamic_iteration},
     {"region", region},           {"barrier", barrier},
+    {"reduction", reduction},
 };
 
 int main(int argc, char **argv) {
