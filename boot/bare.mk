@@ -7,6 +7,8 @@ LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$
 BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
     -isystem runtime/libc/include -isystem $(LIBC)/include
 BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
+# Or another file's thread-local variable is reached through a relocation, which nobody applies.
+BOARD_FLAGS += -ftls-model=local-exec
 BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/*.c) hal/riscv/switch.S hal/riscv/context.c
 LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
     -Wl,--orphan-handling=error

@@ -46,7 +46,7 @@ void ant__omp_display_settings(void) {
     show_number("OMP_NUM_TEAMS", settings->teams, "");
     show_number("OMP_TEAMS_THREAD_LIMIT", settings->teams_thread_limit, "");
     show_truth("OMP_CANCELLATION", settings->cancellation);
-    show_number("OMP_DEFAULT_DEVICE", controls->device, "");
+    fprintf(stderr, "  OMP_DEFAULT_DEVICE = '%d'\n", controls->device);
     show_number("OMP_MAX_TASK_PRIORITY", settings->most_priority, "");
     show_truth("OMP_DISPLAY_AFFINITY", settings->display_affinity);
     show("OMP_AFFINITY_FORMAT", settings->affinity_format);

@@ -28,7 +28,6 @@ const char *const ant__omp_allocators[] = {
     "omp_thread_mem_alloc",
     NULL,
 };
-static const char *const truths[] = {"false", "true", "verbose", NULL};
 
 /* The variable that is being read. */
 static struct { const char *name, *expected, *rest; } reading;
@@ -75,7 +74,8 @@ static unsigned number(unsigned least) {
 }
 
 static bool truth(const char *name, bool otherwise) {
-    return is_set(name, "true or false") ? word(truths) : otherwise;
+    return is_set(name, "true or false") ? word((const char *const[]){"false", "true", NULL})
+                                         : otherwise;
 }
 
 static unsigned count(const char *name, unsigned least, unsigned otherwise) {
@@ -137,7 +137,6 @@ static void read_all(struct settings *settings) {
     controls->thread_limit = count("OMP_THREAD_LIMIT", 1, NO_LIMIT);
     controls->teams = 1;
     controls->dynamic = truth("OMP_DYNAMIC", false);
-    controls->device = (int)count("OMP_DEFAULT_DEVICE", 0, 0);
     controls->allocator = omp_default_mem_alloc;
     if (is_set("OMP_ALLOCATOR", "the name of a predefined allocator"))
         controls->allocator = word(ant__omp_allocators);
@@ -152,10 +151,14 @@ static void read_all(struct settings *settings) {
         settings->passive = word((const char *const[]){"active", "passive", NULL});
     if (is_set("OMP_TARGET_OFFLOAD", "default, mandatory or disabled"))
         settings->offload = word(ant__omp_offloads);
+    controls->device = settings->offload == OFFLOAD_MANDATORY ? omp_invalid_device : 0;
+    if (is_set("OMP_DEFAULT_DEVICE", "a number"))
+        controls->device = (int)number(0);
     const char *format = getenv("OMP_AFFINITY_FORMAT");
     settings->affinity_format = format ? format : "level %L thread %n hart %A";
 
-    bool display = truth("OMP_DISPLAY_ENV", false);
+    bool display = is_set("OMP_DISPLAY_ENV", "true, false or verbose") &&
+                   word((const char *const[]){"false", "true", "verbose", NULL});
     if (is_set("OMP_PLACES", ""))
         fputs("antler: OMP_PLACES is ignored: the places are the clusters\n", stderr);
     if (display)

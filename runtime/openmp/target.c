@@ -16,11 +16,12 @@ enum { VALUE_SHIFT = 16 };
 
 static void check_device(int device) {
     int meant = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
+    bool is_host = meant == HOST || meant == HOST_FALLBACK || meant == omp_initial_device;
     my_seat();
+    if (ant__omp_settings.offload == OFFLOAD_MANDATORY && !is_host)
+        ant_panic("OMP_TARGET_OFFLOAD is mandatory, but there is no device to offload to");
     if (meant == omp_invalid_device)
         ant_panic("a target construct names omp_invalid_device");
-    if (ant__omp_settings.offload == OFFLOAD_MANDATORY && device != HOST && device != HOST_FALLBACK)
-        ant_panic("OMP_TARGET_OFFLOAD is mandatory, but there is no device to offload to");
 }
 
 struct launch {

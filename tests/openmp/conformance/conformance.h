@@ -11,6 +11,9 @@
 #define PRAGMA(text) _Pragma(#text)
 #define SHOW(value) printf("%s: %s = %lld\n", __func__, #value, (long long)(value))
 
+extern int mine;
+#pragma omp threadprivate(mine)
+
 /* A digest that depends on the order. */
 static inline unsigned then(unsigned digest, long long value) {
     return digest * 31 + (unsigned)value;

@@ -1,5 +1,7 @@
 #include "conformance.h"
 
+int mine = 7;
+
 int main(void) {
     teams_of_threads();
     loops();

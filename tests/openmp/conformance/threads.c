@@ -1,9 +1,6 @@
 /* Parallel regions, their control variables, and synchronisation. */
 #include "conformance.h"
 
-static int mine = 7;
-#pragma omp threadprivate(mine)
-
 static void sizes(void) {
     for (int size = 1; size <= 70; size += 23) {
         int sum = 0;
