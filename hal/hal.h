@@ -108,6 +108,8 @@ void hal_switch(struct hal_context *from, struct hal_context *to);
 _Noreturn void hal_switch_for_good(struct hal_context *to, void (*last)(void *), void *argument);
 void hal_call_on_stack(void *stack, size_t size, void (*function)(void *), void *argument);
 
+/* hal_stack_is_below(limit) says whether the stack pointer has gone past that address. */
+
 /* hal_trace_here(&trace) takes a trace that holds until its caller returns. */
 void hal_trace_of(const struct hal_context *context, struct hal_trace *trace);
 /* Prints a line that qemu/antler/backtrace.py turns into source lines. */

@@ -29,6 +29,12 @@ static inline __attribute__((always_inline)) void hal_trace_here(struct hal_trac
                      : "memory");
 }
 
+static inline bool hal_stack_is_below(const void *limit) {
+    uintptr_t sp;
+    __asm__("mv %0, sp" : "=r"(sp));
+    return sp < (uintptr_t)limit;
+}
+
 /* A heap tells a memory checker which bytes the program may use, and which no longer. */
 #define hal_memory_allow(memory, size) ((void)0)
 #define hal_memory_forbid(memory, size) ((void)0)

@@ -142,10 +142,7 @@ static inline bool linger(struct wait *wait) {
     if (wait->turns >= (spins ? spins : NAPS) || wait->deadline ||
         hal_load(&hart->scheduler.load) != hal_load(&hart->worker.resting))
         return false;
-    /* A frame with large arrays steps over the canary, but is mostly still there at a barrier. */
-    if (!wait->turns++ && (ant__has_overflowed(ant__running) ||
-                           (uintptr_t)__builtin_frame_address(0) < (uintptr_t)ant__running->canary))
-        ant__overflow();
+    wait->turns++;
     hart->scheduler.stirred = true;
     if (!spins)
         hal_sleep_until(hal_cycles() + NAP_CYCLES);
@@ -153,6 +150,9 @@ static inline bool linger(struct wait *wait) {
 }
 
 static void pause_among_threads(struct wait *wait) {
+    /* A frame with large arrays steps over the canary, but is mostly still there at a barrier. */
+    if (hal_stack_is_below(ant__running->canary))
+        ant__overflow();
     if (!ant__running->lingers || !linger(wait))
         become_looker(wait);
 }

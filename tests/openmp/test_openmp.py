@@ -37,7 +37,9 @@ def compiled(tmp_path_factory):
 def conforms(compiled):
     def check(*flags, env=None, **machine):
         env = env or {}
-        peer = output(compiled(*CONFORMANCE, compiler="gcc"), env=env | {"OMP_NUM_THREADS": "4"})
+        # Priorities are only hints, and libgomp 12 often crashes in `taskwait` with them.
+        theirs = env | {"OMP_NUM_THREADS": "4", "OMP_MAX_TASK_PRIORITY": "0"}
+        peer = output(compiled(*CONFORMANCE, compiler="gcc"), env=theirs)
         assert peer.endswith("done\n")
         words = " ".join(map("=".join, env.items()))
         done = run(program=compiled(*CONFORMANCE, *flags), env=words, **machine)

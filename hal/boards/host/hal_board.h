@@ -42,6 +42,9 @@ static inline hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected,
 void hal_memory_allow(const void *memory, size_t size);
 void hal_memory_forbid(const void *memory, size_t size);
 
+/* A thread runs on a guarded stack of its own, and not on the one that it was given. */
+#define hal_stack_is_below(limit) false
+
 enum { HAL_TRACE_CALLS = 40 };
 
 struct hal_trace {
