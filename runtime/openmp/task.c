@@ -61,7 +61,7 @@ static void retire(struct task *task) {
         hal_word_t left = hal_fetch_add(keeper, (hal_word_t)-1) - 1;
         if (is_awaited && left == 1)
             wake(hart, 1);
-        if (left)
+        if (is_awaited || left)
             return;
         task = parent;
     }

@@ -16,12 +16,12 @@ static void spin(void) {
             for (int seen = -1; seen != turn;) {
                 if (round == 0) {
 #pragma omp flush
-                    seen = token;
-                } else if (round == 1) {
+                }
+                if (round == 1) {
 #pragma omp atomic read
                     seen = token;
                 } else {
-                    seen = *(volatile int *)&token;
+                    seen = round == 0 ? token : *(volatile int *)&token;
                 }
             }
 #pragma omp flush

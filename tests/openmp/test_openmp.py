@@ -103,7 +103,7 @@ def defined(*arguments):
 def test_every_entry_point_is_there():
     """But for Fortran's, those of offloading, and those that only GCC before 12 calls."""
     theirs = defined("-D", output("gcc", "-print-file-name=libgomp.so.1").strip())
-    ours = defined(build.firmware(options.parse({})).image.with_name("libgomp.a"))
+    ours = defined(build.firmware(options.parse({}), only=()).image.with_name("libgomp.a"))
     left_out = r"GOMP_(PLUGIN_\w+|offload_\w+|target|target_data|target_update|teams)"
     assert len(theirs) > 200
     assert not {name for name in theirs - ours if not re.fullmatch(left_out, name)}

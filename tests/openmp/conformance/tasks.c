@@ -120,8 +120,8 @@ static void dependences(void) {
 }
 
 static void detached(void) {
-    int value = 0;
-    omp_event_handle_t event;
+    volatile int value = 0;
+    omp_event_handle_t event = 0;
 #pragma omp parallel num_threads(2)
 #pragma omp single
     {
