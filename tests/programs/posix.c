@@ -7,12 +7,13 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <math.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
+#include <tgmath.h>
 #include <time.h>
 
 #define FAILS(call, error) CHECK((errno = 0, (call) == -1) && errno == (error))
@@ -160,7 +161,7 @@ CASE(numbers) {
     CHECK_EQUAL(mrand48(), -1097256770);
 
     for (volatile int power = -1074; power < 1024; power += 7)
-        CHECK(log2(ldexp(1, power)) == power);
+        CHECK(log2(ldexp(1.0, power)) == power);
     volatile double ten = 10;
     CHECK(fabs(log2(ten) - 3.321928094887362) < 1e-15 && isnan(log2(-ten)));
     CHECK(log2(ten - 10) == -INFINITY && log2f((float)ten * 0.8F) == 3);
@@ -190,7 +191,9 @@ CASE(antler) {
     void *block;
     CHECK(uname(&name) == 0 && strcmp(name.sysname, "Antler") == 0);
     CHECK_EQUAL(sysconf(_SC_NPROCESSORS_ONLN), 3);
+    size_t used = mallinfo().uordblks;
     CHECK(posix_memalign(&block, 4096, 1) == 0 && (uintptr_t)block % 4096 == 0);
+    CHECK(mallinfo().uordblks > used && !isatty(STDIN_FILENO) && errno == ENOTTY);
     SAME(getenv("WORDS"), "a b=c");
     SAME(getenv("EMPTY"), "");
     CHECK(!getenv("PATH") && setenv("PATH", "set", 0) == 0 && getenv("PATH") && getenv("WORDS"));

@@ -1,5 +1,7 @@
 /* What a program may ask about its machine. */
 #define _GNU_SOURCE
+#include <malloc.h>
+#include <reent.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/sysinfo.h>
@@ -44,6 +46,23 @@ REPLACEABLE int get_nprocs_conf(void) {
 
 REPLACEABLE int sched_getcpu(void) {
     return (int)ant_hart();
+}
+
+REPLACEABLE int isatty(int descriptor) {
+    return _isatty_r(_REENT, descriptor);
+}
+
+/* newlib's own two would bring its allocator with them. */
+REPLACEABLE struct mallinfo mallinfo(void) {
+    size_t size = ant_heap_info(ANT_DRAM).size;
+    size_t used = ant_heap_info(ANT_DRAM).used;
+    return (struct mallinfo){.arena = size, .uordblks = used, .fordblks = size - used};
+}
+
+/* 0 says that there is no such setting. */
+REPLACEABLE int mallopt(int setting, int value) {
+    (void)setting, (void)value;
+    return 0;
 }
 
 REPLACEABLE int uname(struct utsname *name) {
