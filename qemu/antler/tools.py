@@ -19,8 +19,9 @@ def find(program: str, option: str | None = None, cure: str = "make setup") -> s
 
 
 def toolchain(prefix: str) -> str:
-    """The prefix, made absolute."""
-    return find(prefix + "gcc", "CROSS_COMPILE").removesuffix("gcc")
+    """The prefix, made absolute: the same whether PATH has /bin or /usr/bin first."""
+    folder, name = os.path.split(find(prefix + "gcc", "CROSS_COMPILE"))
+    return os.path.join(os.path.realpath(folder), name.removesuffix("gcc"))
 
 
 def plugin_interface(qemu: str) -> int:
