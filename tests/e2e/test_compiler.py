@@ -44,6 +44,11 @@ def test_our_headers_suit_c89():
     cc("-std=c89", "-pedantic", *STRICT, "-fsyntax-only", "-xc", "-", input=text)
 
 
+def test_type_generic_math():
+    text = "#include <tgmath.h>\nfloat f(float x) { return cbrt(x) + creal(exp(x * I)); }"
+    assert "cbrtf" in cc(*STRICT, "-S", "-o-", "-xc", "-", input=text).stdout
+
+
 def test_a_users_make_variables_do_not_reach_our_build():
     stray = {"LINK_FLAGS": "-lnothing", "BOARD_FLAGS": "--nothing", "CC": "false"}
     assert "nothing" not in cc("-###", "a.o", env=os.environ | stray).stderr

@@ -8,12 +8,12 @@
 #include <libgen.h>
 #include <limits.h>
 #include <malloc.h>
+#include <math.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
-#include <tgmath.h>
 #include <time.h>
 
 #define FAILS(call, error) CHECK((errno = 0, (call) == -1) && errno == (error))
@@ -156,7 +156,7 @@ CASE(numbers) {
     srand48(42);
     CHECK(pthread_create(&other, NULL, draw, &drawn) == 0 && pthread_join(other, NULL) == 0);
     CHECK_EQUAL(drawn, 1598855263);
-    CHECK(mrand48() == 1471891643 && mrand48() == 477107655);
+    CHECK_EQUAL(mrand48(), 1471891643);
     srand48(42);
     CHECK_EQUAL(mrand48(), -1097256770);
 

@@ -1,7 +1,7 @@
 #include_next <complex.h>
 
 /* For <tgmath.h>, as in <math.h>. */
-#ifndef __cplusplus
+#if !defined __cplusplus && !defined __clang__
 #define ANT__DECLARE(name) __typeof__(__builtin_##name) name;
 /* clang-format off */
 ANT__DECLARE(cacosl) ANT__DECLARE(cacoshl) ANT__DECLARE(casinl) ANT__DECLARE(casinhl)

@@ -9,7 +9,7 @@
 #undef log2
 
 /* <tgmath.h> names these, and GCC does some inline. newlib has none, so a call fails to link. */
-#if __ISO_C_VISIBLE >= 1999 && !defined __cplusplus
+#if __ISO_C_VISIBLE >= 1999 && !defined __cplusplus && !defined __clang__
 #define ANT__DECLARE(name) __typeof__(__builtin_##name) name;
 /* clang-format off */
 ANT__DECLARE(acosl) ANT__DECLARE(acoshl) ANT__DECLARE(asinl) ANT__DECLARE(asinhl)
