@@ -53,6 +53,7 @@ static void learn_machine(const void *device_tree) {
         read_tree(device_tree);
     else
         believe_board();
+    hal_machine.vector_bits = hal_vector_start();
     hal_machine.free_start = (uintptr_t)boot_image_end;
     hal_machine.tls_image = boot_tls_start;
     hal_machine.tls_data = boot_tls_shape.data;
@@ -103,6 +104,9 @@ static void guard_stack(const struct hal_hart *self) {
 void boot_hart(struct hal_hart *self) {
     if (HAL_BOARD_GUARDS_STACKS)
         guard_stack(self);
+    /* All harts check in before the program starts, and so before anything reads this. */
+    if (hal_vector_bits() && hal_vector_start() != hal_vector_bits())
+        hal_store(&hal_machine.vector_bits, 0);
     hal_hart_online(self);
     ant__run_hart();
 }

@@ -101,6 +101,8 @@ void hal_host_exit(int status);
 /* Prepares a context that will call entry(argument), which must not return. */
 bool hal_context_make(struct hal_context *context, void *stack, size_t size, void *tls,
                       void (*entry)(void *), void *argument);
+/* What a switch may put on the stack: 32 vector registers, and their CSRs. */
+#define hal_switch_room() (hal_vector_bits() ? 4 * (size_t)hal_vector_bits() + 32 : 0)
 /* Makes the caller's own context one that can be switched back to. */
 void hal_context_adopt(struct hal_context *context);
 void hal_switch(struct hal_context *from, struct hal_context *to);
@@ -121,6 +123,7 @@ struct hal_machine {
     uintptr_t ram_start, free_start, ram_end; /* the image ends at free_start */
     uint64_t timebase_hz;
     unsigned hart_count;
+    hal_word_t vector_bits; /* 0 unless all harts have the same unit */
     uintptr_t ids[HAL_MAX_HARTS];
     char arguments[HAL_ARGUMENTS_MAX];
     const void *tls_image; /* tls_data bytes to copy, then zeros up to tls_size */
@@ -134,6 +137,16 @@ struct hal_machine {
     uintptr_t scratch_start, scratch_stride;
 };
 extern struct hal_machine hal_machine;
+
+/* HAL_VECTOR is defined if board.toml says that harts may have a vector unit. */
+#ifdef HAL_VECTOR
+/* Turns the caller's unit on, and returns its registers' bits; or 0. */
+unsigned hal_vector_start(void);
+#define hal_vector_bits() ((unsigned)hal_machine.vector_bits)
+#else
+#define hal_vector_start() 0U
+#define hal_vector_bits() 0U
+#endif
 
 /* NULL until this hart is online. */
 extern __thread struct hal_hart *hal_self __attribute__((tls_model("local-exec")));

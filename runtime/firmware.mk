@@ -1,7 +1,8 @@
 # Builds a board's runtime library and benchmark image into $(OUT).
 #
 # The antler command runs this, under a lock, with BOARD, BOARD_DIR, OUT, CACHE, CROSS_COMPILE and
-# TOOLCHAIN_ID set. Other runs may be reading what it replaces, so each product appears by a rename.
+# TOOLCHAIN_ID set, and VECTOR if board.toml says so. Other runs may be reading what it replaces,
+# so each product appears by a rename.
 
 # `parts` is only the libraries and the sources in PARTS, for an image of a few apps.
 .DEFAULT_GOAL := $(or $(GOAL),all)
@@ -9,6 +10,12 @@
 # Where hal_board.h and memory.ld are looked for.
 BOARD_DIRS := $(BOARD_DIR)
 include $(BOARD_DIR)/board.mk
+
+ifdef VECTOR
+BOARD_FLAGS += -DHAL_VECTOR
+BOARD_SOURCES += hal/riscv/vector.S
+VECTOR_LOOPS := $(wildcard apps/*/rvv.S apps/*/*/rvv.S)
+endif
 
 CC := $(CROSS_COMPILE)gcc
 AR := $(CROSS_COMPILE)ar
@@ -31,7 +38,7 @@ RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
 # Linked only if called for, so a program may use the same names for things of its own.
 ON_DEMAND := $(call objects,$(ON_DEMAND_SOURCES))
 OPENMP := $(call objects,$(wildcard runtime/openmp/*.c))
-APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c))
+APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c) $(VECTOR_LOOPS))
 
 all: $(OUT)/antler.elf $(OUT)/libapps.a
 headers: $(HEADERS)

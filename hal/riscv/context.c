@@ -18,6 +18,7 @@ bool hal_context_make(struct hal_context *context, void *stack, size_t size, voi
         .ra = (uintptr_t)hal_context_enter,
         .sp = ((uintptr_t)stack + size) & -(uintptr_t)STACK_ALIGNMENT,
         .tp = (uintptr_t)tls,
+        .fcsr = hal_vector_bits() ? (uintptr_t)HAL_CONTEXT_HAS_VECTORS : 0,
         .s = {0, (uintptr_t)entry, (uintptr_t)argument},
     };
     return true;

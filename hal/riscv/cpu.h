@@ -5,12 +5,14 @@
 #include "hal/riscv/csr.h"
 #include "hal/riscv/tls.h"
 
-/* What a call preserves; switch.S knows the order. Vector registers are all the caller's to save.
- */
+/* What a call preserves; switch.S knows the order. */
 struct hal_context {
     uintptr_t ra, sp, tp, fcsr, s[12];
 #ifdef __riscv_flen
     double fs[12];
+#endif
+#ifdef HAL_VECTOR
+    uintptr_t vectors; /* where on the stack their state lies, or 0 */
 #endif
 };
 

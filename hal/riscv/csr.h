@@ -14,6 +14,11 @@
 #define HAL_IE_TIMER 0x80
 #endif
 #define HAL_STATUS_FPU_ON 0x2000
+#define HAL_STATUS_VECTOR_ON 0x200
+#define HAL_STATUS_VECTOR_USED 0x400 /* a change to any vector state sets it */
+
+/* The bits above fcsr in a saved context. So a switch without a vector unit pays only a branch. */
+#define HAL_CONTEXT_HAS_VECTORS (-0x100)
 
 #define hal_csr_read(name)                                                                         \
     __extension__({                                                                                \

@@ -1,5 +1,6 @@
 /* Changing stacks. hal/hal.h says what each function does, and cpu.h has struct hal_context. */
-#include "hal/riscv/word.h"
+#include "hal/riscv/asm.h"
+#include "hal/riscv/csr.h"
 
 #define RA (0 * HAL_WORD)
 #define SP (1 * HAL_WORD)
@@ -7,6 +8,7 @@
 #define FCSR (3 * HAL_WORD)
 #define S0 (4 * HAL_WORD)
 #define FS0 (16 * HAL_WORD)
+#define VECTORS (FS0 + 12 * 8)
 
 #if __riscv_flen == 64
 #define LOAD_FLOAT fld
@@ -15,21 +17,6 @@
 #define LOAD_FLOAT flw
 #define STORE_FLOAT fsw
 #endif
-
-    .cfi_sections .debug_frame
-
-.macro function name
-    .section .text.\name, "ax"
-    .globl \name
-    .type \name, @function
-\name:
-    .cfi_startproc
-.endm
-
-.macro end name
-    .cfi_endproc
-    .size \name, . - \name
-.endm
 
 .macro move_registers word, float, context
     \word ra, RA(\context)
@@ -47,18 +34,72 @@ function hal_switch
 resume:
 #ifdef __riscv_flen
     HAL_LOAD t0, FCSR(a1)
+#ifdef HAL_VECTOR
+    bltz t0, switch_vectors
+#endif
     fscsr t0, t0
     HAL_STORE t0, FCSR(a0)
 #endif
+load:
     HAL_LOAD tp, TP(a1)
     move_registers HAL_LOAD, LOAD_FLOAT, a1
     ret
+
+#ifdef HAL_VECTOR
+    .option arch, +v
+/* A context that has ever used the unit leaves its state below its stack pointer. */
+switch_vectors:
+    andi t0, t0, ~HAL_CONTEXT_HAS_VECTORS
+    fscsr t0, t0
+    ori t0, t0, HAL_CONTEXT_HAS_VECTORS
+    sd t0, FCSR(a0)
+    csrr t1, vlenb
+    slli t1, t1, 3              /* the bytes of eight registers */
+    li t2, HAL_STATUS_VECTOR_USED
+    csrrc t0, HAL_CSR(status), t2
+    and t0, t0, t2
+    beqz t0, 1f
+    beq a0, a1, 1f              /* from hal_switch_for_good */
+
+    addi t0, sp, -32
+    csrr t3, vl
+    csrr t4, vtype
+    csrr t5, vcsr
+    sd t3, 0(t0)
+    sd t4, 8(t0)
+    sd t5, 16(t0)
+    .irp n, 24, 16, 8, 0
+    sub t0, t0, t1
+    vs8r.v v\n, (t0)
+    .endr
+    sd t0, VECTORS(a0)
+    csrc HAL_CSR(status), t2    /* a store may count as a use */
+
+1:  ld t0, VECTORS(a1)
+    beqz t0, load
+    .irp n, 0, 8, 16, 24
+    vl8re64.v v\n, (t0)
+    add t0, t0, t1
+    .endr
+    ld t3, 0(t0)
+    ld t4, 8(t0)
+    ld t5, 16(t0)
+    vsetvl zero, t3, t4
+    csrw vcsr, t5
+    j load
+#endif
 end hal_switch
 
 function hal_switch_for_good
     .cfi_undefined ra
     mv s0, a0
     HAL_LOAD sp, SP(s0)
+#ifdef HAL_VECTOR
+    ld t0, VECTORS(s0)
+    beqz t0, 1f
+    mv sp, t0
+1:
+#endif
     HAL_LOAD t0, %tprel_lo(hal_self)(tp)
     HAL_LOAD tp, HAL_WORD(t0)   /* the hart's own TLS: the caller's is about to go */
     mv a0, a2

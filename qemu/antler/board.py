@@ -25,6 +25,7 @@ class Board:
     why_most_harts: str = ""
     most_ram: int = 1 << 62
     fixed_ram: bool = False  # it has most_ram, which is not sized from the job
+    vector: bool = False  # its harts may have RVV 1.0, so its images hold the apps' rvv.S
     defaults: dict[str, str] = dataclasses.field(default_factory=dict)  # of options, as typed
 
     def command(self, **values: str) -> list[str]:

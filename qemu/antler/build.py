@@ -123,6 +123,7 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
         BOARD=chosen.name,
         BOARD_DIR=chosen.folder,
         SANITIZE=options.sanitize or "",
+        VECTOR="1" * chosen.vector,
         CACHE=CACHE,
         CROSS_COMPILE=toolchain,
         TOOLCHAIN_ID=identity,
@@ -158,6 +159,8 @@ def own_sources(options: Options) -> list[str]:
     sources = sorted(str(file) for file in options.app_dir.absolute().rglob("*.c"))
     if not sources:
         raise Failure(f"APP_DIR={options.app_dir}: the folder has no .c file")
+    if board.load(options.board).vector:
+        sources += sorted(str(file) for file in options.app_dir.absolute().rglob("rvv.S"))
     return sources
 
 

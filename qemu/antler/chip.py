@@ -19,6 +19,7 @@ RANGES = {
     "clock.mhz": (1, 100_000),
     "core": COST,
     "core.wrong_guess": (0, 10_000),
+    "vector.bits_per_cycle": (8, 16_384),
     "delay": (0, 10_000),
     "fetch.size": (0, 1 << 26),
     "fetch.line": (4, 4096),

@@ -148,6 +148,8 @@ class Job:
             "chip-crc32": self.chip.crc32,
         }
         model_arguments = self.chip.model_arguments() + ["ideal=on"] * (options.timing == "ideal")
+        if options.vector:
+            model_arguments.append(f"vlen={options.vector}")
         if options.shuffle is not None:
             settings["shuffle"] = options.shuffle + 1
             model_arguments.append(f"shuffle={options.shuffle}")

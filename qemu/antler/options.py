@@ -59,6 +59,10 @@ def flag(text: str) -> bool:
     return bool(one_of("0", "1")(text) == "1")
 
 
+def vector_bits(text: str) -> int:
+    return int(one_of("128", "256", "512", "1024")(text))
+
+
 def seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) < math.inf:
         raise ValueError("it must be a positive number of seconds")
@@ -134,6 +138,7 @@ class Options:
     csr: Path | None = option(None, path, "the SoC's csr.json, for litex-smp")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
     chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
+    vector: int | None = option(None, vector_bits, "128, 256, 512 or 1024 bits a register (none)")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
     sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
     log: int = option(0, whole(0, 9), "the highest level of ant_log() to print")
@@ -249,6 +254,9 @@ def _check_board(options: Options) -> None:
         raise Failure(f"RAM: {where} takes {chosen.most_ram >> 20}M at most")
     if options.timing != "native" and chosen.runner != "qemu":
         raise Failure(f"TIMING={options.timing}: {where} has no chip model, and runs only native")
+    if options.vector and not (chosen.vector and chosen.runner == "qemu"):
+        why = "finds its own vector unit" if chosen.vector else "has no vector unit"
+        raise Failure(f"VECTOR={options.vector}: {where} {why}; use BOARD=virt or virt-sbi")
     modelled = ["shuffle"] * (options.shuffle is not None) + analyses(options)
     if modelled and options.timing == "native":
         name = public_name(modelled[0])

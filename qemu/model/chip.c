@@ -30,7 +30,8 @@ static bool is_power_of_two(uint32_t n) {
 
 const char *chip_fault(const struct chip *chip) {
     if (!chip->clock_mhz || !chip->core_instruction || !chip->model_quantum ||
-        !chip->network_bytes_per_cycle || !chip->dram_bytes_per_cycle || !chip->cache_ways)
+        !chip->network_bytes_per_cycle || !chip->dram_bytes_per_cycle || !chip->cache_ways ||
+        !chip->vector_bits_per_cycle)
         return "a parameter that must be positive is 0 or missing";
     if (!is_power_of_two(chip->cache_line) ||
         !is_power_of_two(chip->cache_size / chip->cache_line / chip->cache_ways))

@@ -14,6 +14,7 @@
     X(core, float)                                                                                 \
     X(core, float_divide)                                                                          \
     X(core, wrong_guess)                                                                           \
+    X(vector, bits_per_cycle)                                                                      \
     X(delay, load)                                                                                 \
     X(delay, multiply)                                                                             \
     X(delay, shift)                                                                                \
@@ -50,7 +51,8 @@ struct chip {
 #define X(section, key) uint32_t section##_##key;
     CHIP_PARAMETERS(X)
 #undef X
-    bool ideal; /* an instruction takes a cycle, and all else is free */
+    uint32_t vlen; /* a vector register's bits, or 0 */
+    bool ideal;    /* an instruction takes a cycle, and all else is free */
 };
 
 /* Applies "section.key=value". Returns false if there is no such key or the value is no number. */

@@ -78,6 +78,10 @@ struct instruction decode(const struct chip *chip, uint32_t bits, bool rv32) {
     if (field(bits, 1, 0) != 3)
         insn = decode_compressed(chip, bits, rv32);
     insn.operands = decode_operands(chip, bits, rv32);
+    if (is_vector(bits)) { /* its registers are not followed */
+        insn.vector = bits;
+        insn.operands = (struct operands){0};
+    }
     if (insn.kind == KIND_DOORBELL)
         insn.command = field(bits, 31, 20);
     return insn;

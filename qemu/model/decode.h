@@ -31,11 +31,13 @@ struct instruction {
     uint32_t size;    /* in bytes */
     uint32_t cycles;  /* without memory stalls; for a branch, when not taken */
     uint32_t command; /* a doorbell's */
+    uint32_t vector;  /* a vector instruction's bits, for vector.c to price; else 0 */
     struct operands operands;
 };
 
 /* The upper half of `bits` is ignored for a compressed instruction. */
 struct instruction decode(const struct chip *chip, uint32_t bits, bool rv32);
 struct operands decode_operands(const struct chip *chip, uint32_t bits, bool rv32);
+bool is_vector(uint32_t bits);
 
 #endif

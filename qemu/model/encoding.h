@@ -20,6 +20,7 @@ enum opcode {
     OP_NMSUB = 0x4b,
     OP_NMADD = 0x4f,
     OP_FP = 0x53,
+    OP_V = 0x57,
     OP_BRANCH = 0x63,
     OP_JALR = 0x67,
     OP_JAL = 0x6f,

@@ -85,7 +85,8 @@ void machine_init(bool rv32, int argc, char **argv) {
             machine.debugged = true;
         else if (sscanf(argv[i], "shuffle=%" SCNu64, &model->shuffle_state) == 1)
             machine.shuffled = true;
-        else if (sscanf(argv[i], "release=%d", &release_pipe) == 1)
+        else if (sscanf(argv[i], "release=%d", &release_pipe) == 1 ||
+                 sscanf(argv[i], "vlen=%" SCNu32, &model->chip.vlen) == 1)
             continue;
         else if (strncmp(argv[i], "log=", 4) == 0)
             log_file = open(argv[i] + 4, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);

@@ -1,9 +1,9 @@
 /* The one machine that this QEMU runs: its settings, its start and its end.
  *
- * Arguments: every chip parameter as section.key=value; `ideal=on`; `shuffle=SEED`; `debugged=on`
- * and `release=PIPE`, which turns.h explains; `analyses=FOLDER`, which taps.h does; and `log=FILE`,
- * for lines of "clock CYCLES" as time passes and "mark HOST_NANOSECONDS" when the counters are
- * read. */
+ * Arguments: every chip parameter as section.key=value; `vlen=BITS`; `ideal=on`; `shuffle=SEED`;
+ * `debugged=on` and `release=PIPE`, which turns.h explains; `analyses=FOLDER`, which taps.h does;
+ * and `log=FILE`, for lines of "clock CYCLES" as time passes and "mark HOST_NANOSECONDS" when the
+ * counters are read. */
 #ifndef MODEL_MACHINE_H
 #define MODEL_MACHINE_H
 

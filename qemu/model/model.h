@@ -13,6 +13,7 @@
 
 #define MODEL_MAX_HARTS 512
 #define MODEL_ATOMIC_QUEUES 4096
+#define MODEL_VTYPES 32 /* of vtype's low bits: the element's width, and the group's size */
 
 /* A run of instructions that only its first may synchronise, and only its last may leave. */
 struct segment {
@@ -24,6 +25,18 @@ struct segment {
     bool synchronises;
     bool branches;            /* it ends in a branch or a jump */
     struct operands operands; /* of its first instruction */
+};
+
+/* A segment with vector instructions, as priced for one vtype. */
+struct vector_segment {
+    struct segment segment;
+    unsigned vtype; /* that it leaves behind */
+};
+
+/* The last word that a vector access was charged for, and which instruction that was. */
+struct vector_word {
+    uint64_t word, instructions;
+    uint32_t ahead;
 };
 
 struct hart {
@@ -51,6 +64,8 @@ struct hart {
     uint64_t reported[HAL_ACTIVITIES];
     struct pipeline *pipeline;
     struct bus_port *port;
+    unsigned vtype;
+    struct vector_word vector_word;
 } __attribute__((aligned(64)));
 
 /* Something that bytes queue for. Harts' accesses overtake DMA, as an arbiter would let them. */
@@ -98,6 +113,15 @@ void *model_ram(const struct model *model, uint64_t address, uint64_t size);
 /* core.c. Makes the segment that starts at code[0], at address `pc`. */
 struct segment core_segment(const struct model *model, const struct instruction *code, size_t count,
                             uint64_t pc);
+
+/* vector.c. Prices the segment that starts at code[0] for each vtype that it may start with.
+ * Returns NULL if its own price holds for all. */
+struct vector_segment *vector_segment(const struct chip *chip, const struct segment *segment,
+                                      const struct instruction *code);
+/* Charges an element's access, unless that instruction has just paid for the same 64-bit word.
+ * `ahead` is the cycles of the segment from that instruction on. */
+void vector_access(struct model *model, struct hart *hart, uint64_t address, enum kind kind,
+                   uint32_t ahead);
 
 /* pipeline.c. On a chip that has one, each segment is one instruction, and comes here first. */
 void pipeline_init(struct model *model);
@@ -170,6 +194,12 @@ static inline void core_arrive(struct hart *hart, const struct segment *next) {
     hart->clock += cycles;
     hart->spent[HAL_RUNTIME] += cycles & next->runtime_mask;
     hart->segment = next;
+}
+
+static inline struct segment *vector_choose(struct hart *hart, struct vector_segment *choices) {
+    struct vector_segment *choice = &choices[hart->vtype];
+    hart->vtype = choice->vtype;
+    return &choice->segment;
 }
 
 /* Charges the whole segment ahead. */

@@ -88,6 +88,15 @@ static void on_debugged_segment(unsigned vcpu, void *segment) {
     debug_segment(vcpu, segment, false);
 }
 
+static void on_debugged_vector_block(unsigned vcpu, void *choices) {
+    on_debugged_block(vcpu, vector_choose(&machine.harts[vcpu], choices));
+}
+
+static void on_vector_segment(unsigned vcpu, void *choices) {
+    struct segment *segment = vector_choose(&machine.harts[vcpu], choices);
+    (machine.debugged ? on_debugged_segment : callback_for(segment))(vcpu, segment);
+}
+
 /* `data` packs the instruction's kind and the cycles of its segment that were charged ahead. */
 static void charge(struct hart *hart, uint64_t address, void *data) {
     uintptr_t packed = (uintptr_t)data;
@@ -100,6 +109,20 @@ static void on_access(unsigned vcpu, uint32_t info, uint64_t address, void *data
     (void)info;
     if (address - hart->free_start >= hart->free_size)
         charge(hart, address, data);
+}
+
+/* QEMU reports each element. */
+static void on_vector_access(unsigned vcpu, uint32_t info, uint64_t address, void *data) {
+    struct hart *hart = &machine.harts[vcpu];
+    uintptr_t packed = (uintptr_t)data;
+    (void)info;
+    if (address - hart->free_start < hart->free_size)
+        return;
+    if (machine.debugged)
+        turns_enter(hart, false);
+    vector_access(model, hart, address, packed % (1U << KIND_BITS), packed >> KIND_BITS);
+    if (machine.debugged)
+        turns_leave();
 }
 
 static void on_atomic(unsigned vcpu, uint32_t info, uint64_t address, void *data) {
@@ -137,15 +160,31 @@ static void on_debugged_access(unsigned vcpu, uint32_t info, uint64_t address, v
     turns_leave();
 }
 
-static void watch_accesses(struct qemu_plugin_insn *insn, enum kind kind, uint32_t cycles_ahead) {
+static void watch_accesses(struct qemu_plugin_insn *insn, const struct instruction *code,
+                           uint32_t cycles_ahead) {
+    enum kind kind = code->kind;
     bool atomic = is_atomic(kind);
     if (model->chip.ideal || (!atomic && kind != KIND_LOAD && kind != KIND_STORE))
         return;
-    qemu_access_fn *callback = machine.debugged ? on_debugged_access
-                               : atomic         ? on_atomic
-                                                : on_access;
+    qemu_access_fn *callback = code->vector       ? on_vector_access
+                               : machine.debugged ? on_debugged_access
+                               : atomic           ? on_atomic
+                                                  : on_access;
     qemu_plugin_register_vcpu_mem_cb(insn, callback, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_RW,
                                      (void *)((uintptr_t)cycles_ahead << KIND_BITS | kind));
+}
+
+static void watch_execution(struct qemu_plugin_tb *block, size_t first, struct segment *segment,
+                            struct vector_segment *choices) {
+    bool debugged_block = machine.debugged && first == 0;
+    if (choices)
+        qemu_on_execute(block, first, debugged_block ? on_debugged_vector_block : on_vector_segment,
+                        choices);
+    else if (machine.debugged)
+        qemu_on_execute(block, first, debugged_block ? on_debugged_block : on_debugged_segment,
+                        segment);
+    else
+        qemu_on_execute(block, first, callback_for(segment), segment);
 }
 
 static struct instruction read_instruction(const struct qemu_plugin_insn *insn) {
@@ -169,18 +208,15 @@ static void on_translate(uint64_t plugin, struct qemu_plugin_tb *block) {
         if (!segment)
             die("the host is out of memory");
         *segment = core_segment(model, &code[i], count - i, qemu_plugin_insn_vaddr(first));
-        qemu_execute_fn *callback = callback_for(segment);
-        if (machine.debugged)
-            callback = i == 0 ? on_debugged_block : on_debugged_segment;
-        qemu_on_execute(block, i, callback, segment);
-        if (count == 1 && !machine.debugged &&
+        watch_execution(block, i, segment, vector_segment(&model->chip, segment, &code[i]));
+        if (count == 1 && !machine.debugged && !code[0].vector &&
             (code[0].kind == KIND_LOAD || code[0].kind == KIND_STORE))
             qemu_plugin_register_vcpu_mem_cb(first, on_lone_access, QEMU_PLUGIN_CB_NO_REGS,
                                              QEMU_PLUGIN_MEM_RW, segment);
 
         uint32_t ahead = segment->cycles;
         for (size_t end = i + segment->instructions; i < end; ahead -= code[i++].cycles)
-            watch_accesses(qemu_plugin_tb_get_insn(block, i), code[i].kind, ahead);
+            watch_accesses(qemu_plugin_tb_get_insn(block, i), &code[i], ahead);
         if (machine.analysed)
             taps_attach(block, i - segment->instructions, segment);
     }

@@ -90,6 +90,7 @@ void ant__report_print(const struct ant__report *report) {
         text("timing", timings[hal_timing()]),
         text("chip", modelled ? ant__options.chip : NULL),
         text("chip_crc32", modelled ? ant__options.chip_crc32 : NULL),
+        integer("vector", ant_vector_bits(), ant_vector_bits()),
         integer("shuffle", ant__options.shuffle - 1, ant__options.shuffle),
         integer("harts", hal_machine.hart_count, true),
         integer("io_harts", ant__chip.io_harts, true),

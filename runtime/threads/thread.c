@@ -117,7 +117,8 @@ ant_thread_t *ant_thread_create(int where, ant_thread_fn *function, void *argume
     stack_size = stack_size ? stack_size : ant__options.stack;
     check_stack_size(stack_size);
     struct hart *hart = claim_hart(where);
-    struct ant_thread *thread = stack_size < SIZE_MAX / 4 ? make(hart, stack_size) : NULL;
+    struct ant_thread *thread =
+        stack_size < SIZE_MAX / 4 ? make(hart, stack_size + hal_switch_room()) : NULL;
     if (thread) {
         thread->function = function;
         thread->value = argument;

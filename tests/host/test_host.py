@@ -25,7 +25,7 @@ def passes(name, folder, *inputs):
     assert done.stdout.splitlines() == [f"ok {case}" for case in cases_in(source)]
 
 
-@pytest.mark.parametrize("name", ["core", "pipeline", "memory", "device"])
+@pytest.mark.parametrize("name", ["core", "pipeline", "memory", "device", "vector"])
 def test_model(name, tmp_path):
     settings = ",".join(f'"{setting}"' for setting in chip.load(None).model_arguments())
     passes(name, tmp_path, f"-DDEFAULT_CHIP={settings}", *MODEL)

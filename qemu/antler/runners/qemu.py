@@ -40,6 +40,8 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]
     command += ["-bios", str(bios), "-kernel", str(boot.image)]
     command += ["-append", boot.arguments(extra=["--ram-is-zero=1"] * boot.ram_is_zero)]
+    if boot.options.vector:
+        command += ["-cpu", f"rv64,v=true,vext_spec=v1.0,vlen={boot.options.vector}"]
     if boot.model:
         settings = [f"file={boot.model}", f"log={boot.work / 'model.log'}"]
         settings += [*boot.model_arguments, *model_arguments]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from antler import board
 from antler.errors import Failure, suggest
 from antler.options import Options
 from antler.paths import ROOT
@@ -51,5 +52,8 @@ def app_sources(options: Options) -> list[Path]:
     folders = {ROOT / "apps/harness", *(file.parent for file in (*wanted, *own_sources))}
     folders = _with_all_they_include(folders)
     sources = [file for file in sources if file.parent in folders and file not in unwanted]
+    if board.load(options.board).vector:
+        shipped_folders = sorted({file.parent for file in sources})
+        sources += [file for folder in shipped_folders for file in folder.glob("rvv.S")]
     sources += sorted(ROOT.glob("runtime/standalone/small/*.c"))
     return [file.relative_to(ROOT) for file in sources]

@@ -65,9 +65,11 @@ def digests(built: Job) -> dict[str, str]:
     strip = [built.toolchain + "objcopy", "--strip-all", str(built.image), str(stripped)]
     if subprocess.run(strip).returncode:
         raise Failure(f"cannot read the image {built.image}")
+    unused = () if built.options.vector else ("vector.",)
+    values = {key: value for key, value in built.chip.values.items() if not key.startswith(unused)}
     found = {
         "image": _digest_files([stripped]),
-        "chip": digest(json.dumps(built.chip.values, sort_keys=True).encode()),
+        "chip": digest(json.dumps(values, sort_keys=True).encode()),
     }
     if built.model:
         found["model"] = _digest_files(sorted((ROOT / "qemu" / "model").rglob("*.[ch]")))

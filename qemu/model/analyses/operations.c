@@ -3,7 +3,7 @@
 
 #include "../encoding.h"
 
-enum { RA = 1, TP = 4, OP_V = 0x57 };
+enum { RA = 1, TP = 4 };
 
 static struct operation jump(uint32_t link, uint32_t through) {
     return (struct operation){.sort = SORT_JUMP,

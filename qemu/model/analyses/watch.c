@@ -142,7 +142,7 @@ void watch_segment(const struct hart *hart, const struct site *site) {
     uint64_t away = cycles_away(hart) - watch->away;
     watch->instructions = hart->instructions;
     watch->away = cycles_away(hart);
-    watch->began = hart->clock - segment->cycles;
+    watch->began = hart->clock - hart->segment->cycles; /* as priced for this vtype */
     watch->atomic_seen = false;
 
     advance(watch, EXECUTING, watch->began - away); /* the branch that led here */

@@ -31,6 +31,10 @@ unsigned ant_main_hart(void);
 /* The caller's place in its cluster, from 0. */
 unsigned ant_hart_in_cluster(void);
 
+/* The bits of a vector register, or 0 if the harts have no RVV 1.0. On a board that cannot have it
+ * this is the constant 0, so the calls that it guards need not exist there. */
+#define ant_vector_bits() hal_vector_bits()
+
 /* The caller's clock. All harts' clocks start together, and none goes back. */
 static inline uint64_t ant_cycles(void) {
     return hal_cycles();

@@ -1,0 +1,16 @@
+/* For assembly files: a function that the linker may drop, and a debugger can leave. */
+/* clang-format off */
+    .cfi_sections .debug_frame
+
+.macro function name
+    .section .text.\name, "ax"
+    .globl \name
+    .type \name, @function
+\name:
+    .cfi_startproc
+.endm
+
+.macro end name
+    .cfi_endproc
+    .size \name, . - \name
+.endm
