@@ -10,6 +10,8 @@
 
 #define NONE ((unsigned)-1)
 
+enum { OTHER_OFFERS = 4 };
+
 static hal_word_t bit_of(unsigned number) {
     return (hal_word_t)1 << number % ANT__WORD_BITS;
 }
@@ -96,8 +98,10 @@ void ant__omp_enqueue(struct seat *me, struct task *task) {
         return;
     }
     ant_lock(&me->queue.lock);
-    if (!me->queue.newest)
+    if (!me->queue.newest) {
+        hal_store(&me->queue.oldest_depth, task->depth);
         set_bit(me->team->offering, me->number);
+    }
     insert(&me->queue, task, me->queue.newest);
     ant_unlock(&me->queue.lock);
     if (me->victim)
@@ -137,6 +141,8 @@ static inline struct task *take(struct seat *owner, struct task *task, bool stol
         extract(&owner->queue, task, stolen);
         if (!owner->queue.newest)
             clear_bit(owner->team->offering, owner->number);
+        else if (stolen)
+            hal_store(&owner->queue.oldest_depth, owner->queue.oldest->depth);
     }
     ant_unlock(&owner->queue.lock);
     return task;
@@ -207,6 +213,25 @@ void ant__omp_work_until(struct seat *me, const hal_word_t *word, hal_word_t val
             ant__pause_between_errands(&wait);
 }
 
+/* Of the nearest offer and a few by chance, the one closest to the root, which is probably the
+ * largest. Taking always the nearest would cut a cluster's work to crumbs before leaving it. */
+static struct seat *choose_victim(struct seat *me, unsigned nearest) {
+    const struct team_of_seats *team = me->team;
+    struct seat *best = team->seats[nearest];
+    hal_word_t least = hal_load(&best->queue.oldest_depth);
+    for (unsigned i = 0; i < OTHER_OFFERS && least > 1; i++) {
+        me->dice = me->dice * 1664525 + 2 * me->number + 1013904223;
+        unsigned other = first_set(team->offering, (uint64_t)me->dice * me->size >> 32, me->size);
+        hal_word_t depth =
+            other == NONE ? least : hal_load(&team->seats[other]->queue.oldest_depth);
+        if (depth < least) {
+            least = depth;
+            best = team->seats[other];
+        }
+    }
+    return best;
+}
+
 void ant__omp_help(struct seat *me, struct wait *wait) {
     struct team_of_seats *team = me->team;
     if (run_own(me, NULL)) {
@@ -215,7 +240,7 @@ void ant__omp_help(struct seat *me, struct wait *wait) {
     }
     unsigned owner = nearest_set(team->offering, me);
     if (owner != NONE && !is_behind(me)) {
-        steal(me, team->seats[owner], NULL);
+        steal(me, choose_victim(me, owner), NULL);
         wait->turns = 0;
     } else if (!set_bit(team->hungry, me->number)) {
         me->hungry = true; /* and it looks once more before it sleeps */

@@ -61,6 +61,7 @@ struct taskgroup {
 struct task_queue {
     ant_lock_t lock;
     hal_word_t pushed, stolen; /* net counts at the new end and at the old */
+    hal_word_t oldest_depth;   /* a hint for thieves */
     struct task *oldest, *newest;
 };
 
@@ -126,6 +127,7 @@ struct seat {
     ant_lock_t thieves;
     hal_word_t most_queued;
     bool hungry, announces, is_new;
+    unsigned dice;
     unsigned victim; /* 1 + the hart whose task's child it is running */
     struct stock large, small;
 
