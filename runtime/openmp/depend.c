@@ -56,7 +56,7 @@ static struct link *new_link(struct seat *me, struct vertex *vertex, struct link
 }
 
 static void add_edge(struct seat *me, struct vertex *from, struct vertex *to) {
-    if (from == to || has_ended(from))
+    if (!from || from == to || has_ended(from))
         return;
     hal_word_t first = hal_load_acquire(&from->successors);
     struct link *link = new_link(me, to, (struct link *)first);
