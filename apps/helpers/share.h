@@ -9,6 +9,10 @@ struct range {
     size_t first, end;
 };
 
+static inline size_t extent_of(struct range range) {
+    return range.end - range.first;
+}
+
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -35,6 +39,11 @@ static inline struct range share_of(size_t count, size_t first, size_t taken, si
 static inline struct range cluster_share(size_t count, unsigned cluster) {
     return share_of(count, ant_cluster_first_hart(cluster), ant_cluster_harts(cluster),
                     ant_harts());
+}
+
+/* The caller's part of items that its cluster's harts share. */
+static inline struct range hart_share(size_t count) {
+    return share_of(count, ant_hart_in_cluster(), 1, ant_cluster_harts(ant_cluster()));
 }
 
 #endif

@@ -1,0 +1,29 @@
+#include "apps/helpers/patch.h"
+
+static unsigned harts_before(unsigned cluster) {
+    return cluster < ant_clusters() ? ant_cluster_first_hart(cluster) : ant_harts();
+}
+
+struct patch cluster_patch(size_t rows, size_t columns, size_t extra_rows, size_t extra_columns) {
+    unsigned clusters = ant_clusters();
+    unsigned width = 1;
+    uint64_t least = UINT64_MAX;
+    for (unsigned across = 1; across <= clusters; across++) {
+        if (clusters % across)
+            continue;
+        uint64_t time = (uint64_t)(divide_up(rows, clusters / across) + extra_rows) *
+                        (divide_up(columns, across) + extra_columns);
+        if (time < least) {
+            least = time;
+            width = across;
+        }
+    }
+
+    unsigned cluster = ant_cluster();
+    unsigned leftmost = cluster - cluster % width;
+    unsigned above = harts_before(leftmost);
+    unsigned abreast = harts_before(leftmost + width) - above;
+    return (struct patch){
+        share_of(rows, above, abreast, ant_harts()),
+        share_of(columns, harts_before(cluster) - above, ant_cluster_harts(cluster), abreast)};
+}
