@@ -14,7 +14,10 @@ enum {
     LINE = 64,
     PAGE = 4096,
     SMALLEST_STACK = 2048,
-    GUARD_PART = 4,      /* of a stack, up to a page */
+    /* A whole page, for QEMU stops all harts for an atomic on a page that is partly guarded, and
+     * the chip model's waiting harts cannot stop. */
+    GUARD = HAL_BOARD_GUARDS_STACKS ? PAGE : 0,
+    STACK_ALIGNMENT = HAL_BOARD_GUARDS_STACKS ? PAGE : LINE,
     MAIN_STACK_PART = 4, /* of RAM, at most */
     SMALLEST_HEAP = 1024,
     /* A hart's deque and its heap each get this part of its share of scratch, within limits. */
@@ -98,11 +101,6 @@ static char *copy_variables(struct arena *scratch, const char *start, const char
     return size ? __builtin_memcpy(copy, start, size) : copy;
 }
 
-static size_t guard_for(size_t stack_size) {
-    size_t size = align_up(stack_size / GUARD_PART, LINE);
-    return !HAL_BOARD_GUARDS_STACKS ? 0 : size < PAGE ? size : PAGE;
-}
-
 static bool has_main_stack(unsigned index) {
     return index == hal_machine.main_hart && ant__main_stack_size;
 }
@@ -113,14 +111,14 @@ static size_t main_stack_size(void) {
 }
 
 static struct arena take_stacks(struct arena *scratch, const struct cluster_entry *entry) {
-    size_t size = align_up(ant__options.stack, LINE);
-    bool fits = size <= ant__chip.scratch_size / entry->harts / 2;
+    size_t share = ant__chip.scratch_size / entry->harts;
+    size_t room = GUARD + align_up(ant__options.stack, STACK_ALIGNMENT);
+    bool fits = ant__options.stack <= share / 2 && room <= share / 8 * 5;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < entry->harts; i++)
-        bytes += has_main_stack(entry->first_hart + i) ? 0 : size + guard_for(size);
+        bytes += has_main_stack(entry->first_hart + i) ? 0 : room;
     ant__chip.stacks_in_dram |= bytes && !fits;
-    uintptr_t start =
-        (uintptr_t)take(fits ? scratch : &dram, bytes, guard_for(size) == PAGE ? PAGE : LINE);
+    uintptr_t start = (uintptr_t)take(fits ? scratch : &dram, bytes, STACK_ALIGNMENT);
     return (struct arena){start, start + (size_t)bytes};
 }
 
@@ -128,10 +126,9 @@ static void place_stack(struct hal_hart *hart, unsigned index, struct arena *sta
     size_t size = align_up(ant__options.stack, LINE);
     bool apart = has_main_stack(index);
     size = apart && size < main_stack_size() ? main_stack_size() : size;
-    hart->guard_size = guard_for(size);
+    hart->guard_size = GUARD;
     hart->stack_bottom =
-        (uintptr_t)take(apart ? &dram : stacks, hart->guard_size + size, apart ? PAGE : LINE) +
-        hart->guard_size;
+        (uintptr_t)take(apart ? &dram : stacks, GUARD + size, STACK_ALIGNMENT) + GUARD;
     hart->stack_top = hart->stack_bottom + size;
 }
 

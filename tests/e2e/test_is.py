@@ -58,8 +58,8 @@ def test_published_answers(class_, harts):
         (1, 1, {"harts": 40}),
         (3, 2, {"harts": 9, "clusters": 9}),
         (1001, 2**63 - 1, {"harts": 21, "io_harts": 4}),
-        (4096, 4, {"harts": 4, "scratch": "64K", "stack": "2K"}),
-        (10007, 5, {"harts": 1, "scratch": "8K", "stack": "2K"}),
+        (4096, 4, {"harts": 4, "scratch": "64K", "stack": "4K"}),
+        (10007, 5, {"harts": 1, "scratch": "8K"}),
         (50021, 6, CRAMPED),
         (100003, 7, {"harts": 18, "timing": "native"}),
         pytest.param(50021, 8, {"harts": 512}, marks=pytest.mark.full),
@@ -99,7 +99,7 @@ def test_a_wrong_key_fails_the_check_even_in_order(tmp_path):
 
 
 def test_too_little_scratch_is_refused():
-    assert "raise SCRATCH" in refusal(app="is", class_="test", harts=1, scratch="5K", stack="2K")
+    assert "raise SCRATCH" in refusal(app="is", class_="test", harts=1, scratch="5K")
 
 
 def test_scratch_is_given_back():

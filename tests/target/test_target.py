@@ -49,6 +49,11 @@ def test_extreme_clusters(clusters):
     passes("ipc", harts=130, clusters=clusters, args="collectives_keep_their_order")
 
 
+@pytest.mark.parametrize("stack", ["5K", "20000"])
+def test_atomics_beside_the_guard_of_an_odd_stack(stack):
+    passes("tasks", harts=3, stack=stack, timeout=60)
+
+
 @pytest.mark.parametrize("ram", ["14M", "17M", "33M"])
 def test_full_heaps_are_disjoint(ram):
     passes("heaps", harts=4, clusters=2, ram=ram, timing="native")
