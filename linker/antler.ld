@@ -7,6 +7,8 @@ OUTPUT_ARCH(riscv)
 ENTRY(boot_start)
 INCLUDE memory.ld
 boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);
+/* memory.ld may ask for the program's and the libraries' code to start at a multiple of this. */
+boot_code_step = DEFINED(boot_code_step) ? boot_code_step : 1;
 
 PHDRS {
     code PT_LOAD FLAGS(5);
@@ -22,7 +24,9 @@ SECTIONS {
         *libantler.a:*(.text .text.*)
         *libgomp.a:*(.text .text.*)
         boot_runtime_end = .;
+        . = ALIGN(boot_code_step);
         EXCLUDE_FILE(*libantler-*.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
+        . = ALIGN(boot_code_step);
         boot_library_start = .;
         *(.text .text.*)
         boot_code_end = .;

@@ -1,12 +1,14 @@
 """Chip files, and the vexriscv preset against the RTL."""
 
 import re
+import subprocess
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 from antler import chip
 from antler.errors import Failure
-from support import ROOT, TIME_LIMIT, refusal, report, run
+from support import ROOT, TIME_LIMIT, command, refusal, report, run
 
 COSTS = ROOT / "tests/programs/costs.c"
 KERNELS = sorted(folder.name for folder in (ROOT / "apps/cap").iterdir())
@@ -74,6 +76,28 @@ def test_the_preset_brings_its_board():
     assert (got["board"], got["timing"], got["harts"]) == ("vexriscv-model", "chip", 4)
     assert sum(got["hart_cycles"].values()) == 4 * got["cycles"]
     assert got == report(app="is", board="vexriscv-model")
+
+
+def places_in_the_cache(board):
+    """Of the kernels' entries, and of the libraries' functions."""
+    image = subprocess.check_output(command("build", board=board), text=True, timeout=TIME_LIMIT)
+    with open(image.strip(), "rb") as file:
+        symbols = list(ELFFile(file).get_section_by_name(".symtab").iter_symbols())
+    start = next(each["st_value"] for each in symbols if each.name == "boot_library_start")
+    size = chip.load("vexriscv").values["fetch.size"]
+    return {
+        each.name: each["st_value"] % size
+        for each in symbols
+        if each["st_info"]["type"] == "STT_FUNC"
+        and (each["st_value"] >= start or each.name.removesuffix("_run") in KERNELS)
+    }
+
+
+def test_the_stand_in_has_the_boards_layout():
+    """If not, see hal/boards/vexriscv/memory.ld."""
+    real = places_in_the_cache("vexriscv")
+    assert {"fn_run", "__umoddi3"} <= real.keys()
+    assert places_in_the_cache("vexriscv-model") == real
 
 
 @pytest.mark.full
