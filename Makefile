@@ -6,6 +6,7 @@ root := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 # Every variable on the command line, and none from the environment, is passed on as it was typed.
 given := $(foreach name,$(.VARIABLES),$(if $(filter command line,$(origin $(name))),$(name)))
 unexport $(given)
+comma := ,
 quote = '$(subst ','\'',$1)'
 pass = $(foreach name,$1,$(call quote,--$(name)=$(value $(name))))
 antler = @exec $(root)/qemu/bin/antler
@@ -21,7 +22,7 @@ setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
 	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bench bitstream,$(MAKECMDGOALS)) \
-	    $(if $(filter BOARD,$(given)),$(if $(findstring vexriscv,$(value BOARD)),vexriscv))
+	    $(if $(filter BOARD,$(given)),$(filter vexriscv,$(subst $(comma), ,$(value BOARD))))
 
 $(commands):
 	$(antler) $@ $(call pass,$(given))

@@ -7,12 +7,8 @@ from typing import Any
 
 from antler.errors import Failure
 
-UART_REGISTERS = {
-    "rxtx": 0,
-    "txfull": 4,
-    "rxempty": 8,
-    "ev_pending": 16,
-}  # hal/drivers/litex_uart.h
+# As hal/drivers/litex_uart.h has them.
+UART_REGISTERS = {"rxtx": 0, "txfull": 4, "rxempty": 8, "ev_pending": 16}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,7 +62,7 @@ def _soc(description: Any) -> Soc:
 def read(file: Path) -> Soc:
     try:
         return _soc(json.loads(file.read_bytes()))
-    except (json.JSONDecodeError, UnicodeError):
+    except (json.JSONDecodeError, UnicodeError, RecursionError):
         raise Failure(f"CSR={file}: it is not JSON; LiteX writes it with --csr-json") from None
     except (ValueError, TypeError, OSError) as error:
         raise Failure(f"CSR={file}: {error}") from None

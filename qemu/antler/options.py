@@ -137,7 +137,7 @@ class Options:
     )
     csr: Path | None = option(None, path, "the SoC's csr.json, for litex-smp")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
-    chip: str | None = option(None, str, "a TOML file that changes the chip's parameters")
+    chip: str | None = option(None, str, "vexriscv, xeon-phi, or a TOML file of parameters")
     vector: int | None = option(None, vector_bits, "128, 256, 512 or 1024 bits a register (none)")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
     sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
