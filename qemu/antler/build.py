@@ -108,6 +108,8 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
     if not goal:
         goal = "nolibc" if "-nolibc" in options.cflags else "all" if only is None else "parts"
     chosen = board.load(options.board)
+    if chosen.runner == "litex" and not options.csr and goal != "headers":
+        raise Failure(f"BOARD={options.board} needs CSR=, the SoC's csr.json")
     toolchain = tools.toolchain(options.cross_compile)
     compiler = Path(toolchain + "gcc").resolve()
     identity = _digest(toolchain, compiler, compiler.stat().st_size)

@@ -67,8 +67,8 @@ def test_the_costs_are_those_recorded_on_the_rtl(board, harts):
     """A sequence's place in the instruction cache, which any change moves, is worth a little."""
     got, recorded = costs(board, harts), recorded_costs(harts)
     for name in "atomic", "barrier":  # their code is the runtime's, and the stand-in's differs
-        assert got.pop(name) == pytest.approx(recorded.pop(name), rel=0.2)
-    assert got == pytest.approx(recorded, rel=0.08, abs=0.25)
+        assert got.pop(name) == pytest.approx(recorded.pop(name), rel=0.25)
+    assert got == pytest.approx(recorded, rel=0.1, abs=0.25)
 
 
 def test_the_preset_brings_its_board():

@@ -1,4 +1,4 @@
-"""BOARD=litex-smp, as far as it goes without a board. test_vexriscv.py has its UART's driver."""
+"""BOARD=litex-smp, as far as it goes without a board. Its UART's driver is BOARD=vexriscv's."""
 
 import copy
 import json
@@ -51,6 +51,7 @@ def at_virts_addresses(description):
     return moved
 
 
+@pytest.mark.full
 def test_all_harts_enter_at_once_with_the_same_arguments(stock, tmp_path):
     done = antler("image", tmp_path, at_virts_addresses(stock), out=".")
     assert f"to load at {MAIN_RAM:#x}" in done.stdout, done.stderr

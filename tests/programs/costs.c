@@ -71,8 +71,8 @@ static ant_atomic_t hundredths;
 static void time_row(void *argument) {
     const struct row *row = argument;
     ant_atomic_t word = {0};
-    row->run(&word); /* fetches its instructions */
     ant_barrier();
+    row->run(&word); /* fetches its instructions, after the barrier's */
     uint64_t start = ant_cycles();
     unsigned count = row->run(&word);
     uint64_t cycles = ant_cycles() - start;
