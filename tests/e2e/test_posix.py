@@ -12,7 +12,7 @@ from support import ANTLER, ROOT, TIME_LIMIT, cases_in, errors, refusal, run
 
 PROGRAMS = ROOT / "tests/programs"
 STRICT = "-Wall -Wextra -Werror"
-BOARDS = ["virt", "virt32"]
+BOARDS = ["virt", pytest.param("virt32", marks=pytest.mark.full)]
 
 
 def linked(folder, name, *flags):
