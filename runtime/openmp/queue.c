@@ -1,6 +1,6 @@
 /* Where deferred tasks wait, and how threads find them.
  *
- * A seat takes the newest of its own queue, and steals the oldest of another's, the nearest first.
+ * A seat takes the newest of its own queue, and steals the oldest of another's.
  * At a barrier it takes any task. Inside a task it takes only descendants of that one, as OpenMP
  * requires, and looks for them only with the seat that stole a child.
  *

@@ -31,7 +31,9 @@ static inline void ant__pause(struct wait *wait) {
     } else {
         if (!HAL_BOARD_GUARDS_STACKS)
             ant__check_stack(&self->own);
-        self->own.wait = wait;
+        const struct wait *during_sleep = wait;
+        __asm__("" : "+r"(during_sleep)); /* or GCC 14 warns that it dangles afterwards */
+        self->own.wait = during_sleep;
         ant__sleep(for_data, deadline);
     }
 }
