@@ -71,6 +71,7 @@ def test_the_costs_are_those_recorded_on_the_rtl(board, harts):
     assert got == pytest.approx(recorded, rel=0.1, abs=0.25)
 
 
+@pytest.mark.full
 def test_the_preset_brings_its_board():
     got = report(app="is", chip="vexriscv")
     assert (got["board"], got["timing"], got["harts"]) == ("vexriscv-model", "chip", 4)
@@ -93,6 +94,7 @@ def places_in_the_cache(board):
     }
 
 
+@pytest.mark.full
 def test_the_stand_in_has_the_boards_layout():
     """If not, see hal/boards/vexriscv/memory.ld."""
     real = places_in_the_cache("vexriscv")
