@@ -26,6 +26,7 @@ static inline void hal_board_lock(void) {
     uint32_t old;
     __asm__ volatile(HAL_AMOADD "%0, %1, %2" : "=r"(old) : "r"(&hal_tickets), "r"(1));
     /* The fence has the model run the other harts up to the load, and fills the load's delay. */
+    /* NOLINTNEXTLINE(bugprone-infinite-loop): the asm sets `serving` */
     for (uint32_t serving = old >> 24, mine = (serving + old) & 0xff; serving != mine;)
         __asm__ volatile("lbu %0, 3(%1)\nfence r, rw" : "=r"(serving) : "r"(&hal_tickets));
 }
