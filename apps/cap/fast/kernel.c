@@ -151,9 +151,13 @@ static void row_of_any(const lanes_t *in, ptrdiff_t stride, lanes_t *out, size_t
                                          find_arc(in, stride, threshold, UINTPTR_MAX, arc);
 }
 
-static void compute(const struct tile *tile, const void *context) {
-    const struct fast *job = context;
+void fast_row_rvv(const void *in, size_t stride, uint8_t *out, size_t width, size_t threshold,
+                  size_t arc);
+
+INLINE void compute(const struct tile *tile, const struct fast *job, bool on_vectors) {
     size_t width = (size_t)job->image.width;
+    size_t height = (size_t)job->image.height;
+    size_t arc = (size_t)job->arc;
     size_t words = divide_up(tile->width, LANES);
     lanes_t threshold = ONES * (lanes_t)job->threshold;
     ptrdiff_t stride = (ptrdiff_t)(tile->in_stride / LANES);
@@ -162,14 +166,16 @@ static void compute(const struct tile *tile, const void *context) {
         const lanes_t *in = (const lanes_t *)tile->in + row * (size_t)stride;
         uint8_t *out = (uint8_t *)tile->out + row * tile->out_stride;
         size_t y = tile->y + row;
-        if (y < FAST_RADIUS || y + FAST_RADIUS >= (size_t)job->image.height) {
+        if (y < FAST_RADIUS || y + FAST_RADIUS >= height) {
             memset(out, 0, tile->width);
             continue;
         }
-        if (job->arc == 12)
+        if (on_vectors)
+            fast_row_rvv(in, tile->in_stride, out, tile->width, (size_t)job->threshold, arc);
+        else if (arc == 12)
             row_of_12(in, stride, (lanes_t *)out, words, threshold);
         else
-            row_of_any(in, stride, (lanes_t *)out, words, threshold, (size_t)job->arc);
+            row_of_any(in, stride, (lanes_t *)out, words, threshold, arc);
 
         /* Nor is any pixel at the sides a corner. */
         for (size_t x = tile->x; x < FAST_RADIUS; x++)
@@ -177,6 +183,14 @@ static void compute(const struct tile *tile, const void *context) {
         for (size_t x = tile->x + tile->width; x > tile->x && x + FAST_RADIUS > width; x--)
             out[x - 1 - tile->x] = 0;
     }
+}
+
+static void compute_on_words(const struct tile *tile, const void *job) {
+    compute(tile, job, false);
+}
+
+static void compute_on_vectors(const struct tile *tile, const void *job) {
+    compute(tile, job, true);
 }
 
 void fast_run(const struct fast *job) {
@@ -187,7 +201,7 @@ void fast_run(const struct fast *job) {
         .height = (size_t)job->image.height,
         .cell_size = 1,
         .radius = FAST_RADIUS,
-        .compute = compute,
+        .compute = ant_vector_bits() ? compute_on_vectors : compute_on_words,
         .context = job,
         .context_size = sizeof *job,
     });

@@ -22,11 +22,17 @@ enum { DISTANCES = GF_LARGEST_RADIUS + 1, MOST_SUMS = 2 * DISTANCES + 2 * STEP }
 /* Multiplying by the reciprocal divides exactly while 256 x total^2 is below 2 to this power. */
 enum { RECIPROCAL_BITS = 55 };
 
+/* For rvv.S: a mean is (sum + half) x multiplier, shifted right by 32 + shift. */
+struct divisor {
+    uint32_t half, multiplier, shift;
+};
+
 struct filter {
     size_t radius;
     uint64_t reciprocal; /* of the weights' total */
     lanes_t rounding;
-    int16_t factors[]; /* see weigh() */
+    struct divisor divisor;
+    int16_t factors[]; /* see weigh(); for rvv.S, the weights as they are */
 };
 
 /* Multiplies `rows` by a quarter of the mask. That matrix is symmetric, so one product of
@@ -93,10 +99,11 @@ INLINE void filter_tile(const struct tile *tile, const struct filter *filter, si
     size_t count = larger(lag + APART + radius, STEP);
     size_t width = tile->width;
     ptrdiff_t stride = (ptrdiff_t)(tile->in_stride / STEP);
+    const pixels_t *row = (const pixels_t *)tile->in - lag / STEP;
+    uint8_t *out = tile->out;
 
-    for (size_t row = 0; row < tile->height; row++) {
-        const pixels_t *in = (const pixels_t *)tile->in + row * (size_t)stride - lag / STEP;
-        uint8_t *out = (uint8_t *)tile->out + row * tile->out_stride;
+    for (size_t left = tile->height; left; left--, row += stride, out += tile->out_stride) {
+        const pixels_t *in = row;
         lanes_t sums[MOST_SUMS];
 #pragma GCC unroll 32
         for (size_t x = 0; x < count; x++)
@@ -128,6 +135,30 @@ FOR_RADIUS(mask_15, 7)
 static stencil_fn *const unrolled[] = {mask_any, mask_3,  mask_5,  mask_7,
                                        mask_9,   mask_11, mask_13, mask_15};
 
+void gf_row_rvv(const void *in, size_t stride, void *out, size_t width, const int16_t *weights,
+                size_t radius, const struct divisor *divisor);
+
+static void mask_on_vectors(const struct tile *tile, const void *context) {
+    const struct filter *filter = context;
+    for (size_t row = 0; row < tile->height; row++)
+        gf_row_rvv((const char *)tile->in + row * tile->in_stride, tile->in_stride,
+                   (char *)tile->out + row * tile->out_stride, tile->width, filter->factors,
+                   filter->radius, &filter->divisor);
+}
+
+static stencil_fn *best_for(size_t radius) {
+    if (ant_vector_bits())
+        return mask_on_vectors;
+    return radius < sizeof unrolled / sizeof *unrolled ? unrolled[radius] : mask_any;
+}
+
+/* The largest multiplier that fits. It is exact for sums below 2^31. */
+static struct divisor divisor_for(uint32_t total) {
+    uint32_t shift = 31 - (uint32_t)__builtin_clz(total - 1);
+    return (struct divisor){total / 2, (uint32_t)((UINT64_C(1) << (32 + shift)) / total + 1),
+                            shift};
+}
+
 static void prepare(struct filter *filter, const uint8_t *weights, size_t mask) {
     size_t radius = mask / 2;
     uint32_t total = weights[0];
@@ -136,6 +167,8 @@ static void prepare(struct filter *filter, const uint8_t *weights, size_t mask) 
     filter->radius = radius;
     filter->reciprocal = (UINT64_C(1) << RECIPROCAL_BITS) / total + 1;
     filter->rounding = total / 2 * BOTH_LANES;
+    if (ant_vector_bits())
+        filter->divisor = divisor_for(total);
 
     int16_t *factor = filter->factors;
     for (size_t i = 0; i <= radius; i++) {
@@ -143,7 +176,7 @@ static void prepare(struct filter *filter, const uint8_t *weights, size_t mask) 
         int diagonal = 2 * row[i];
         for (size_t j = 0; j <= radius; j++)
             diagonal -= row[j];
-        *factor++ = (int16_t)diagonal;
+        *factor++ = (int16_t)(ant_vector_bits() ? row[i] : diagonal);
         for (size_t j = 0; j < i; j++)
             *factor++ = row[j];
     }
@@ -163,7 +196,7 @@ void gf_run(const struct gf *job) {
         .cell_size = 1,
         .radius = radius,
         .repeat_edges = true,
-        .compute = radius < sizeof unrolled / sizeof *unrolled ? unrolled[radius] : mask_any,
+        .compute = best_for(radius),
         .context = filter,
         .context_size = size,
     });

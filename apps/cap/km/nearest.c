@@ -10,6 +10,8 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { PAIRS = KM_TILE * KM_TILE };
+/* rvv.S has a centre in each 64 bits of four registers. Its scores take room on the stack. */
+enum { VECTOR_BITS_A_CENTRE = 64 / 4, MOST_LANES = 64 };
 
 /* A point in its search. */
 struct seeker {
@@ -85,9 +87,38 @@ static __attribute__((noinline)) void seek(struct seeker seekers[KM_TILE], const
     }
 }
 
-void km_nearest(const struct km_points *points, const double *centres, struct range labels) {
+/* For each point, gives the first of `count` centres whose score is within the point's limit, and
+ * a row of `scores`; or SIZE_MAX, if there is none. */
+void km_score_rvv(double *scores, size_t firsts[KM_TILE], const double *const points[KM_TILE],
+                  const double *centres, size_t count, size_t dims, double limit_0, double limit_1,
+                  double limit_2, double limit_3);
+
+static __attribute__((noinline)) void seek_on_vectors(struct seeker seekers[KM_TILE],
+                                                      const double *rows, struct range labels,
+                                                      size_t dims, size_t lanes) {
+    const double *points[] = {seekers[0].row, seekers[1].row, seekers[2].row, seekers[3].row};
+    double scores[KM_TILE * lanes];
+    size_t firsts[KM_TILE];
+
+    for (size_t label = labels.first; label < labels.end; label += lanes) {
+        size_t count = smaller(lanes, labels.end - label);
+        km_score_rvv(scores, firsts, points, rows, count, dims, seekers[0].limit, seekers[1].limit,
+                     seekers[2].limit, seekers[3].limit);
+#pragma GCC unroll 4
+        for (size_t p = 0; p < KM_TILE; p++)
+            for (size_t c = firsts[p]; c < count; c++)
+                if (scores[p * count + c] <= seekers[p].limit)
+                    measure(&seekers[p], rows + c * (dims + 1), label + c, dims);
+        rows += count * (dims + 1);
+    }
+}
+
+/* Without `lanes`, on scalars. */
+INLINE void offer(const struct km_points *points, const double *centres, struct range labels,
+                  size_t lanes) {
     for (size_t first = 0; first < points->count; first += KM_TILE) {
         struct seeker seekers[KM_TILE];
+#pragma GCC unroll 4
         for (size_t p = 0; p < KM_TILE; p++) {
             size_t i = smaller(first + p, points->count - 1);
             seekers[p].row = points->rows + i * points->dims;
@@ -97,10 +128,27 @@ void km_nearest(const struct km_points *points, const double *centres, struct ra
             else
                 settle(&seekers[p], 0, INFINITY);
         }
-        seek(seekers, centres, labels, points->dims);
+        if (lanes)
+            seek_on_vectors(seekers, centres, labels, points->dims, lanes);
+        else
+            seek(seekers, centres, labels, points->dims);
         for (size_t p = 0; p < smaller(KM_TILE, points->count - first); p++) {
             points->labels[first + p] = (uint32_t)seekers[p].label;
             points->distances[first + p] = seekers[p].distance;
         }
     }
+}
+
+static __attribute__((noinline)) void offer_on_scalars(const struct km_points *points,
+                                                       const double *centres, struct range labels) {
+    offer(points, centres, labels, 0);
+}
+
+void km_nearest(const struct km_points *points, const double *centres, struct range labels) {
+    /* Empty lanes take as long as full ones, so a few centres are quicker without. */
+    size_t lanes = smaller(ant_vector_bits() / VECTOR_BITS_A_CENTRE, MOST_LANES);
+    if (ant_vector_bits() && labels.end - labels.first > lanes / 2)
+        offer(points, centres, labels, lanes);
+    else
+        offer_on_scalars(points, centres, labels);
 }
