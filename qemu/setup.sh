@@ -11,7 +11,7 @@ exec 9>.cache/setup.lock
 flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
-    gcc-riscv64-unknown-elf opensbi newlib-source parallel"
+    gcc-riscv64-unknown-elf opensbi newlib-source opencv-data parallel"
 extra='' testing=''
 case " $* " in *" test "* | *" bitstream "*) set -- "$@" vexriscv ;; esac
 for need; do
@@ -22,7 +22,7 @@ for need; do
             cmake git patch"
         extra=$extra,test testing=yes
         ;;
-    full) packages="$packages opencv-data opencv-doc mummer" extra=$extra,full ;;
+    full) packages="$packages opencv-doc mummer" extra=$extra,full ;;
     vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;
     bitstream) extra=$extra,bitstream ;;
     bench) packages="$packages qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross" ;;

@@ -1,8 +1,8 @@
 # Builds a board's runtime library and benchmark image into $(OUT).
 #
-# The antler command runs this, under a lock, with BOARD, BOARD_DIR, OUT, CACHE, CROSS_COMPILE and
-# TOOLCHAIN_ID set, and VECTOR if board.toml says so. Other runs may be reading what it replaces,
-# so each product appears by a rename.
+# The antler command runs this, under a lock, with BOARD, BOARD_DIR, OUT, CACHE, CROSS_COMPILE,
+# TOOLCHAIN_ID and PYTHON set, and VECTOR if board.toml says so. Other runs may be reading what it
+# replaces, so each product appears by a rename.
 
 # `parts` is only the libraries and the sources in PARTS, for an image of a few apps.
 .DEFAULT_GOAL := $(or $(GOAL),all)
@@ -65,6 +65,8 @@ endef
 OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC)
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
+
+include $(wildcard apps/*/*/*.mk)
 
 $(OUT)/%.o: %.c $(OUT)/settings $(HEADERS)
 	@mkdir -p $(@D)

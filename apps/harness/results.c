@@ -27,6 +27,11 @@ void ant_result_list(const char *name, const int32_t *values, size_t count) {
     field->count = count;
 }
 
+void ant_result_rows(const char *name, const int32_t *values, size_t rows, size_t columns) {
+    ant_result_list(name, values, rows * columns);
+    results[result_count - 1].columns = columns;
+}
+
 void ant_result_crc32(const char *name, const void *data, size_t size) {
     char *digits = ant_app_alloc(sizeof "12345678", 1);
     snprintf(digits, sizeof "12345678", "%08lx", (unsigned long)ant_crc32(0, data, size));

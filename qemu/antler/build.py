@@ -129,6 +129,7 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
         CACHE=CACHE,
         CROSS_COMPILE=toolchain,
         TOOLCHAIN_ID=identity,
+        PYTHON=sys.executable,
         GOAL=goal,
         PARTS=" ".join(map(str, only or ())),
         **soc,

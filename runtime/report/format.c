@@ -38,8 +38,12 @@ static void print_json_text(const char *text) {
 
 static void print_list(const struct ant__field *list, const char *comma) {
     putchar('[');
-    for (size_t i = 0; i < list->count; i++)
-        printf("%s%ld", i ? comma : "", (long)list->list[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        bool opens = list->columns && i % list->columns == 0;
+        bool closes = list->columns && (i + 1) % list->columns == 0;
+        printf("%s%s%ld%s", i ? comma : "", opens ? "[" : "", (long)list->list[i],
+               closes ? "]" : "");
+    }
     putchar(']');
 }
 

@@ -16,12 +16,12 @@ ALL = {"app": "all", "class_": "test"}
 
 
 def results(**options):
-    """Without what may rightly differ: a bound, and one of several shortest tours."""
+    """Without what may rightly differ: a bound, one of several shortest tours, and times."""
     return {
         (got["app"], name): value
         for got in reports(**ALL, **options)
         for name, value in got["result"].items()
-        if name not in ("residual", "tour")
+        if name not in ("residual", "tour") and not name.endswith("_cycles")
     }
 
 

@@ -84,13 +84,15 @@ const ant_array_t *ant_app_input(unsigned index, ant_type_t type);
 /* Whether the user has set that parameter. */
 bool ant_app_given(const char *parameter);
 
-/* Names the next array of the output, in `setup`. The first is the one that SPOIL=1 damages. */
+/* Names the next array of the output, in `setup`, or in `run` if that finds its size. The first is
+ * the one that SPOIL=1 damages. */
 void ant_app_output(ant_array_t array);
 
 /* Each adds a field to the report's `result`. The name, and a list, must last until the report. */
 void ant_result_integer(const char *name, int64_t value);
 void ant_result_real(const char *name, double value);
 void ant_result_list(const char *name, const int32_t *values, size_t count);
+void ant_result_rows(const char *name, const int32_t *values, size_t rows, size_t columns);
 void ant_result_crc32(const char *name, const void *data, size_t size);
 
 /* zlib's CRC-32, continued from `crc`, which starts at 0. */

@@ -4,7 +4,7 @@ A format `x` is the module antler.formats.x, with a reader, a writer, or both:
 
     def read(file: Path) -> list[Array]
     def write(file: Path, arrays: Sequence[Array]) -> None
-    FILES: what each of INPUT's files holds, if `read` takes several
+    FILES: what each of INPUT's files holds, if `read` takes several; `...` for any number
     SUFFIXES: what the name of a file to write may end in; absent if any will do
 
 A reader raises ValueError with the cause; one of several files reads each under `naming`.
@@ -53,7 +53,7 @@ def naming(file: Path) -> Iterator[None]:
 def decode(kind: str, files: Sequence[Path], arrays_file: Path) -> None:
     reader = _module(f"antler.formats.{kind}")
     wanted = getattr(reader, "FILES", ["one"])
-    if len(files) != len(wanted):
+    if wanted is not ... and len(files) != len(wanted):
         given = f"{len(files)} file{'s' * (len(files) > 1)}"
         raise Failure(f"INPUT names {given}, and the app takes {', then '.join(wanted)}")
     try:

@@ -54,7 +54,7 @@ def _binary_netpbm(raw: bytes, header: re.Match[bytes]) -> Array:
     return np.asarray(Image.fromarray(image).convert("L")) if kind == 6 else image
 
 
-def _grey(file: Path, image: Image.Image) -> Array:
+def grey(file: Path, image: Image.Image) -> Array:
     if image.mode.startswith("I"):  # 16 bits, which Pillow's own conversion would clip
         return _to_bytes(np.asarray(image), 65535)
     if image.has_transparency_data:
@@ -80,7 +80,7 @@ def read(file: Path) -> list[Array]:
             if image.width * image.height * BYTES_A_PIXEL > host.memory():
                 raise MemoryError
             ImageOps.exif_transpose(image, in_place=True)
-            return [_grey(file, image)]
+            return [grey(file, image)]
     except UnidentifiedImageError:
         raise ValueError(NOT_AN_IMAGE) from None
     except (OSError, SyntaxError, ValueError) as error:

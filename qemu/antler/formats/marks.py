@@ -12,11 +12,16 @@ SUFFIXES = image.SUFFIXES
 RED = (255, 0, 0)
 
 
+def in_red(marks: Array, picture: Array) -> Array:
+    marked = np.stack([picture] * 3, axis=-1)
+    marked[marks != 0] = RED
+    return marked
+
+
 def write(file: Path, arrays: Sequence[Array]) -> None:
     marks, picture = arrays
     if file.suffix.lower() == ".pgm":  # grey only: white is kept for the marks
         marked = np.where(marks, np.uint8(255), np.minimum(picture, 254))
     else:
-        marked = np.stack([picture] * 3, axis=-1)
-        marked[marks != 0] = RED
+        marked = in_red(marks, picture)
     image.write(file, [marked])

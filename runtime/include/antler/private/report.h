@@ -28,6 +28,7 @@ struct ant__field {
         const int32_t *list;
         const struct ant__field *group;
     };
+    size_t columns; /* of a list that is shown as rows, or 0 */
 };
 
 struct ant__span {
