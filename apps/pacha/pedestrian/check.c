@@ -8,7 +8,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { SAMPLED = 127 /* one window in this many */, SIDE = CASCADE_LONGEST_SIDE };
+enum { FEWEST_SAMPLES = 32, LONGEST_PERIOD = 127, SIDE = CASCADE_LONGEST_SIDE };
 
 /* One frame at one scale. */
 struct level {
@@ -116,6 +116,7 @@ static void check_row(void *argument, size_t row) {
     size_t y = row * level->step;
     /* Only the rows that the window has, for a hart's stack may be small. */
     uint16_t sums[cascade->height][SIDE + 1];
+    size_t period = smaller(level->job->windows / FEWEST_SAMPLES | 1, LONGEST_PERIOD);
     bool right = true;
     for (size_t i = 0, columns = level->columns; i < columns; i++) {
         size_t x = i * level->step;
@@ -123,7 +124,7 @@ static void check_row(void *argument, size_t row) {
         bool hit = verdicts[i] == cascade->stage_count;
         if (skipped || verdicts[i] == VERDICT_SKIPPED)
             right &= skipped && verdicts[i] == VERDICT_SKIPPED;
-        else if (hit || (i + 45 * row) % SAMPLED == 0)
+        else if (hit || (i + 46 * row) % period == 0)
             right &= verdicts[i] == verdict_of(level, x, y, sums);
         if (hit)
             level->hits[ant_atomic_add(&level->hit_count, 1) % PEDESTRIAN_MOST_HITS] =
