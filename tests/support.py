@@ -100,3 +100,7 @@ def draws(count, seed=1):
 def random_image(width, height, seed=1):
     pixels = draws(-(-width * height // 8), seed).astype("<u8").view(np.uint8)
     return pixels[: width * height].reshape(height, width)
+
+
+def random_floats(count, seed=1):
+    return (draws(count, seed) >> np.uint64(40)).astype(np.float32) / 2**24

@@ -1,6 +1,7 @@
-"""A dense matrix, from Matrix Market or a table: one array of doubles."""
+"""A dense matrix, in Matrix Market or a table. It is read as one array of doubles."""
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from antler.arrays import Array
 from antler.formats import market
 from antler.formats.table import Table
 
+SUFFIXES = (".mtx", ".csv", ".txt", ".npy")
 COPIES = 3  # in a job: the input, the output, and one to work on
 MIB = 1 << 20
 
@@ -37,3 +39,17 @@ def read(file: Path) -> list[Array]:
         return [_dense(market.header(blocks))]
     table = Table(file, blocks)
     return [table.values(table.data_columns())]
+
+
+def write(file: Path, arrays: Sequence[Array]) -> None:
+    matrix, suffix = arrays[0], file.suffix.lower()
+    exact = "%.9g" if matrix.dtype == np.float32 else "%.17g"
+    with file.open("wb") as out:
+        if suffix == ".npy":
+            np.save(out, matrix)
+        elif suffix == ".mtx":
+            rows, columns = matrix.shape
+            out.write(f"%%MatrixMarket matrix array real general\n{rows} {columns}\n".encode())
+            np.savetxt(out, matrix.T, exact, delimiter="\n")
+        else:
+            np.savetxt(out, matrix, exact, "," if suffix == ".csv" else " ")
