@@ -21,7 +21,7 @@ def results(**options):
         (got["app"], name): value
         for got in reports(**ALL, **options)
         for name, value in got["result"].items()
-        if name not in ("residual", "tour") and not name.endswith("_cycles")
+        if name not in ("mflops", "residual", "tour") and not name.endswith("_cycles")
     }
 
 
