@@ -13,6 +13,7 @@ QEMU_10 = ROOT / ".cache/debian13/bin/qemu-system-riscv64"
 full = pytest.mark.full
 APPS = "fast,gf,km"
 MOST = {"fast": 0.3, "gf": 0.6, "km": 0.6}  # of the scalar cycles
+MOST |= {"sgemm": 0.3, "stencil": 0.6, "nbody": 0.3}
 
 
 @pytest.mark.parametrize(
@@ -55,6 +56,8 @@ def cycles_against_scalar(lengths, **job):
     shares = {}
     for bits in lengths:
         for got, plain in zip(reports(vector=bits, **job), scalar, strict=True):
+            for each in got, plain:
+                each["result"].pop("mflops", None)
             assert (got["result"], got["vector"]) == (plain["result"], bits)
             shares[got["app"], bits] = got["cycles"] / plain["cycles"]
             print(got["app"], bits, got["cycles"], plain["cycles"])
@@ -90,6 +93,12 @@ def test_speed_at_class_tiny(app):
 )
 def test_other_lengths_and_parameters(lengths, args):
     cycles_against_scalar(lengths, app=APPS, class_="test", harts=5, clusters=2, args=args)
+
+
+@full
+def test_other_lengths_of_singles():
+    args = "m=37 n=141 k=131 width=71 height=33 depth=5 bodies=203 nblock=50 steps=2"
+    cycles_against_scalar([128, 512, 1024], app="sgemm,stencil,nbody", harts=3, args=args)
 
 
 @full
