@@ -6,6 +6,7 @@
 import dataclasses
 import itertools
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from antler.arrays import Array
 from antler.errors import suggest
 from antler.formats import rows
 from antler.text import Block, LineError, shown
+from antler.text import blocks as blocks_of
 
 MOST_ROWS = 2**32 - 1
 MIRROR = {"general": 0, "symmetric": 1, "hermitian": 1, "skew-symmetric": -1}
@@ -41,6 +43,15 @@ class Entries(NamedTuple):
     values: Array
 
 
+def recognise(file: Path) -> tuple[bool, Iterator[Block]]:
+    """Whether the file is meant as Matrix Market, and all its blocks."""
+    rest = blocks_of(file)
+    first = next(rest, Block(1, ""))
+    # Without its banner, a list of entries would pass for a table of three columns.
+    meant = "%matrixmarket" in first.text.lower() or ".mtx" in map(str.lower, file.suffixes)
+    return meant, itertools.chain([first], rest)
+
+
 def has_banner(block: Block) -> bool:
     return block.text.lstrip().lstrip("% ").lower().startswith("matrixmarket")
 
@@ -59,7 +70,7 @@ def _banner(block: Block) -> list[str]:
 
 
 def header(blocks: Iterator[Block]) -> Header:
-    first = next(blocks)
+    first = next(blocks, Block(1, ""))
     storage, field, symmetry = _banner(first)
     for block in itertools.chain([first], blocks):
         if found := next(rows.without_comments(block).lines(), None):

@@ -1,6 +1,5 @@
 """A dense matrix, in Matrix Market or a table. It is read as one array of doubles."""
 
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,11 +30,8 @@ def _dense(head: market.Header) -> Array:
 
 
 def read(file: Path) -> list[Array]:
-    rest = text.blocks(file)
-    first = next(rest, text.Block(1, ""))
-    blocks = itertools.chain([first], rest)
-    # Without its banner, a list of entries would pass for a table of three columns.
-    if "%matrixmarket" in first.text.lower() or ".mtx" in map(str.lower, file.suffixes):
+    is_market, blocks = market.recognise(file)
+    if is_market:
         return [_dense(market.header(blocks))]
     table = Table(file, blocks)
     return [table.values(table.data_columns())]
