@@ -16,6 +16,7 @@ import pytest
 from PIL import Image
 
 import sshd
+from antler.errors import Failure
 from antler.sweep import page, plan, plots, store, views
 from support import ANTLER, ROOT, TIME_LIMIT, command, random_image, report
 
@@ -132,6 +133,21 @@ def test_product():
         for arc in arcs
         for harts in (4, 8)
     ]
+
+
+def test_each_app_takes_the_choices_that_it_has():
+    def variants(values):
+        runs = plan.runs({"APP": "histogram,cutcp", "ARGS": f"variant={values}"})
+        return [(run.settings["APP"], run.settings.get("variant")) for run in runs]
+
+    assert variants("binned,naive") == [
+        ("histogram", None),
+        ("cutcp", "binned"),
+        ("cutcp", "naive"),
+    ]
+    assert variants("naive,critical") == [("histogram", "critical"), ("cutcp", "naive")]
+    with pytest.raises(Failure, match="none of the apps has variant=bined; did you mean binned"):
+        variants("critical,bined")
 
 
 @pytest.mark.parametrize(

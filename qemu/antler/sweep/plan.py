@@ -71,12 +71,35 @@ def _chosen_apps(names: list[str], known: dict[str, catalogue.App]) -> list[cata
     return chosen
 
 
+def _choices(app: catalogue.App, parameters: Axes) -> Axes:
+    """For each of the parameters that it has, what it may be: its choices, or any value given."""
+    return {
+        name: entry["choices"].split() if "choices" in entry else parameters[name]
+        for entry in app.parameters
+        if (name := entry["parameter"]) in parameters
+    }
+
+
+def _check_parameters(apps: list[catalogue.App], parameters: Axes) -> None:
+    """Each parameter, and each value, must suit some app."""
+    known = dict.fromkeys(entry["parameter"] for app in apps for entry in app.parameters)
+    for name, values in parameters.items():
+        if name not in known:
+            advice = suggest(name, known) if known else "these apps take none"
+            raise Failure(f"unknown parameter '{name}'; {advice}")
+        choices = dict.fromkeys(c for app in apps for c in _choices(app, parameters).get(name, []))
+        for value in values:
+            if value not in choices:
+                raise Failure(f"none of the apps has {name}={value}; {suggest(value, choices)}")
+
+
 def _arguments(app: catalogue.App, parameters: Axes) -> list[Given]:
-    """An app is swept over those of the parameters that it has."""
-    own = {entry["parameter"] for entry in app.parameters}
+    """An app is swept over those of the parameters, and of their values, that it has."""
+    choices = _choices(app, parameters)
+    own = {name: [v for v in parameters[name] if v in choices.get(name, [])] for name in parameters}
     return [
         {"ARGS": shlex.join(map("=".join, values.items()))} if values else {}
-        for values in _product({name: parameters[name] for name in parameters if name in own})
+        for values in _product({name: own[name] for name in own if own[name]})
     ]
 
 
@@ -100,11 +123,7 @@ def _expand(given: Given) -> Iterator[Given]:
 
     with job.built(run.parse(next(_product(axes)))) as built:
         apps = _chosen_apps(names, built.apps())
-    known = dict.fromkeys(entry["parameter"] for app in apps for entry in app.parameters)
-    for name in parameters:
-        if name not in known:
-            advice = suggest(name, known) if known else "these apps take none"
-            raise Failure(f"unknown parameter '{name}'; {advice}")
+    _check_parameters(apps, parameters)
     for app in apps:
         for rest, arguments, size in itertools.product(
             _product(axes), _arguments(app, parameters), _product(harts)
