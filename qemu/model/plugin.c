@@ -202,6 +202,7 @@ static void on_translate(uint64_t plugin, struct qemu_plugin_tb *block) {
     for (size_t i = 0; i < count; i++)
         code[i] = read_instruction(qemu_plugin_tb_get_insn(block, i));
 
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a segment is never freed */
     for (size_t i = 0; i < count;) {
         struct qemu_plugin_insn *first = qemu_plugin_tb_get_insn(block, i);
         struct segment *segment = malloc(sizeof *segment); /* lives as long as the translation */

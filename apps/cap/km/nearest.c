@@ -118,7 +118,6 @@ INLINE void offer(const struct km_points *points, const double *centres, struct 
                   size_t lanes) {
     for (size_t first = 0; first < points->count; first += KM_TILE) {
         struct seeker seekers[KM_TILE];
-#pragma GCC unroll 4
         for (size_t p = 0; p < KM_TILE; p++) {
             size_t i = smaller(first + p, points->count - 1);
             seekers[p].row = points->rows + i * points->dims;
@@ -132,7 +131,9 @@ INLINE void offer(const struct km_points *points, const double *centres, struct 
             seek_on_vectors(seekers, centres, labels, points->dims, lanes);
         else
             seek(seekers, centres, labels, points->dims);
-        for (size_t p = 0; p < smaller(KM_TILE, points->count - first); p++) {
+        size_t taken = smaller(KM_TILE, points->count - first);
+#pragma GCC unroll 4
+        for (size_t p = 0; p < taken; p++) {
             points->labels[first + p] = (uint32_t)seekers[p].label;
             points->distances[first + p] = seekers[p].distance;
         }
