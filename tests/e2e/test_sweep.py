@@ -81,7 +81,7 @@ class Gate:
             f"""case "$*" in
             *"-smp 3 "*) [ ! -e {self.closed} ] || exec sleep {TIME_LIMIT} 3>{self.pipe} ;;
             esac
-            case "$*" in *model.so*) echo "$5" >>{self.log} ;; esac
+            case "$*" in *model.so*) echo "$*" | grep -oP -e '-smp \\K\\d+' >>{self.log} ;; esac
             exec qemu-system-riscv64 "$@" """,
         )
 
