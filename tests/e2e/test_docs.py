@@ -1,0 +1,48 @@
+"""The manual, against the product."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from antler import cli, options
+from support import ROOT, TIME_LIMIT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_every_page_has_one():
+    broken, reached = [], {PAGES[0]}
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = (page.parent / name).resolve() if name else page
+            reached.add(target)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == [] and set(PAGES) <= reached
+
+
+def test_every_command_and_option_is_listed():
+    listed = re.findall(r"`(?:make )?(\w+)", (ROOT / "docs/commands.md").read_text())
+    assert {*cli.COMMANDS, *options.FIELDS} - set(listed) == set()
+
+
+@pytest.mark.full
+def test_the_tutorial(tmp_path):
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    (tmp_path / "Makefile").write_text(f"include {ROOT}/Makefile\n")
+    steps = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+    script = ["sh", "-ec", "".join(steps).replace("make setup", "make")]
+    done = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True, timeout=TIME_LIMIT)
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"verified +(true|false)", done.stdout) == ["true", "true", "false", "true", "true"]
+    assert "5 to run, 5 already finished" in done.stderr
+    runs = map(json.loads, (tmp_path / "cubes/results.jsonl").read_text().splitlines())
+    default, wide = (run["cycles"] for run in runs if run["harts"] == 256)
+    assert wide < 62_500 < default and (tmp_path / "cubes/speedup.png").exists()
