@@ -134,11 +134,10 @@ def _apply(file: Path, values: dict[str, int]) -> dict[str, int]:
     return values
 
 
-def load(name: str | None) -> Chip:
+def load(name: str) -> Chip:
     """`name` is a shipped preset's, or a file's."""
     default = {k: v for k, v in _read(CHIPS / "default.toml")[1].items() if isinstance(v, int)}
     presets = {file.stem: file for file in CHIPS.glob("*.toml")}
-    name = name or "default"
     if name in presets:
         return Chip(name, _apply(presets[name], default))
     if not path(name).exists():

@@ -137,7 +137,7 @@ class Options:
     )
     csr: Path | None = option(None, path, "the SoC's csr.json, for litex-smp")
     timing: str = option("chip", one_of("chip", "ideal", "native"), "chip, ideal or native")
-    chip: str | None = option(None, str, "vexriscv, xeon-phi, or a TOML file of parameters")
+    chip: str = option("default", str, "vexriscv, xeon-phi, or a TOML file of parameters")
     vector: int | None = option(None, vector_bits, "128, 256, 512 or 1024 bits a register (none)")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
     sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
@@ -261,7 +261,7 @@ def _check_board(options: Options) -> None:
     if modelled and options.timing == "native":
         name = public_name(modelled[0])
         raise Failure(f"{name} needs the chip model: TIMING=chip or ideal, on a QEMU board")
-    if options.chip and (stand_in := board.stand_in(chosen.name)):
+    if options.chip != Options.chip and (stand_in := board.stand_in(chosen.name)):
         raise Failure(f"CHIP: {where} is not modelled; BOARD={stand_in} is")
     if options.csr and chosen.runner != "litex":
         raise Failure("CSR goes with BOARD=litex-smp")

@@ -25,7 +25,8 @@ def test_every_link_leads_somewhere_and_every_page_has_one():
             reached.add(target)
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {name}#{anchor}")
-    assert broken == [] and set(PAGES) <= reached
+    assert not broken, broken
+    assert set(PAGES) - reached == set()
 
 
 def test_every_command_and_option_is_listed():
@@ -41,7 +42,8 @@ def test_the_tutorial(tmp_path):
     script = ["sh", "-ec", "".join(steps).replace("make setup", "make")]
     done = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True, timeout=TIME_LIMIT)
     assert done.returncode == 0, done.stderr
-    assert re.findall(r"verified +(true|false)", done.stdout) == ["true", "true", "false", "true", "true"]
+    verdicts = re.findall(r"verified +(true|false)", done.stdout)
+    assert verdicts == ["true", "true", "false", "true", "true"]
     assert "5 to run, 5 already finished" in done.stderr
     runs = map(json.loads, (tmp_path / "cubes/results.jsonl").read_text().splitlines())
     default, wide = (run["cycles"] for run in runs if run["harts"] == 256)

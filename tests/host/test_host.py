@@ -27,7 +27,7 @@ def passes(name, folder, *inputs):
 
 @pytest.mark.parametrize("name", ["core", "pipeline", "memory", "device", "vector"])
 def test_model(name, tmp_path):
-    settings = ",".join(f'"{setting}"' for setting in chip.load(None).model_arguments())
+    settings = ",".join(f'"{setting}"' for setting in chip.load("default").model_arguments())
     passes(name, tmp_path, f"-DDEFAULT_CHIP={settings}", *MODEL)
 
 

@@ -49,7 +49,7 @@ def paths(chosen: options.Options) -> dict[str, list[Path]]:
         members = value if isinstance(value, tuple) else (value,)
         if members and isinstance(members[0], Path):
             found[name] = list(members)
-    if chosen.chip and chosen.chip not in (preset.stem for preset in CHIPS.glob("*.toml")):
+    if chosen.chip not in (preset.stem for preset in CHIPS.glob("*.toml")):
         found["CHIP"] = [options.path(chosen.chip)]
     for name, named in found.items():
         for each in named:
