@@ -9,8 +9,8 @@ enum {
     /* A place is shared if it has so many towns left. A search can offer one only while it is
      * there, so the larger ones are offered ahead of the need: in the last part of the pool, and
      * from the start of a stolen branch. */
-    TOWNS_TO_SHARE = 7,
-    TOWNS_TO_SHARE_EARLY = 8,
+    TOWNS_TO_SHARE = 5,
+    TOWNS_TO_SHARE_EARLY = 9,
     LAST_PART = 6,
     MOST_SHARED_STEPS = 10, /* each takes several frames of the stack */
 };
