@@ -88,8 +88,13 @@ $(OUT)/nolibc/%.o: %.S $(OUT)/settings
 	@mkdir -p $(@D)
 	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
+# The apps' own names go out of sight, so that none can clash with one in a user's app.
+$(OUT)/apps.o: $(APPS) $(OUT)/objects
+	$(CC) $(ARCH) -r -nostdlib $(APPS) -o $@
+	$(CROSS_COMPILE)objcopy -w -G main -G 'ant_[a-z]*' -G ant__main_stack_size $@
+
 $(OUT)/libantler.a: $(RUNTIME)
-$(OUT)/libapps.a: $(APPS)
+$(OUT)/libapps.a: $(OUT)/apps.o
 $(OUT)/libantler-posix.a: $(ON_DEMAND)
 $(OUT)/libgomp.a: $(OPENMP)
 ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-posix gomp apps)

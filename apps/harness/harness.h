@@ -4,6 +4,7 @@
 
 #include <antler/app.h>
 #include <antler/private/report.h>
+#include <stdio.h>
 
 #define MOST_FIELDS 32 /* parameters, and results */
 #define MOST_ARRAYS 8
@@ -11,15 +12,23 @@
 /* From linker/antler.ld. */
 extern const ant_app_t *const ant__apps_start[], *const ant__apps_end[];
 
+/* The table is sorted by name. A user's app comes before a shipped one of its name, and hides it.
+ */
+static inline const ant_app_t *const *harness_next_app(const ant_app_t *const *entry) {
+    const char *name = (*entry++)->name;
+    return entry + (entry < ant__apps_end && __builtin_strcmp(name, (*entry)->name) == 0);
+}
+
 #define each_app(app)                                                                              \
     for (const ant_app_t *const *entry_ = ant__apps_start, *app;                                   \
-         entry_ < ant__apps_end && ((app) = *entry_); entry_++)
+         entry_ < ant__apps_end && ((app) = *entry_); entry_ = harness_next_app(entry_))
 #define each_parameter(parameter, app)                                                             \
     for (const ant_parameter_t *parameter = (app)->parameters; (parameter) && (parameter)->name;   \
          (parameter)++)
 
 /* What the boot arguments ask for, and the app whose turn it is. */
 struct request {
+    FILE *errors; /* `stderr` is read from DRAM's heap, which ISOLATE forbids in a kernel */
     const char *apps, *class, *input, *output;
     bool list, plan, spoil;
     char **settings; /* name=value words, up to a NULL */

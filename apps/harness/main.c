@@ -162,6 +162,7 @@ static bool run_app(void) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    harness.errors = stderr;
     read_arguments(argv + 1);
     if (harness.list) {
         harness_list_apps();

@@ -11,7 +11,7 @@ enum { STATUS_REFUSED = 2, LINE = 64 };
 static void *blocks;
 
 void harness_end_refusal(void) {
-    fputc('\n', stderr);
+    fputc('\n', harness.errors);
     _exit(STATUS_REFUSED);
 }
 
@@ -19,11 +19,11 @@ void ant_app_refuse(const char *format, ...) {
     static ant_lock_t first; /* every cluster may find the same fault */
     va_list arguments;
     ant_lock(&first);
-    fputs("antler: ", stderr);
+    fputs("antler: ", harness.errors);
     if (harness.app)
-        fprintf(stderr, "%s: ", harness.app->name);
+        fprintf(harness.errors, "%s: ", harness.app->name);
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vfprintf(harness.errors, format, arguments);
     va_end(arguments);
     harness_end_refusal();
 }

@@ -206,6 +206,10 @@ def test_a_direct_access_is_caught_at_its_line(trespass, capfd, deed, message):
     )
 
 
+def test_a_refusal_from_a_kernel_is_no_breach():
+    assert "raise SCRATCH" in refusal(app="is", class_="test", harts=1, scratch="5K", isolate=1)
+
+
 def test_energy_follows_the_chip_file(tmp_path):
     prices = "instruction = 7\nbusy_cycle = 11\nnetwork_byte = 13\ndram_byte = 17\n"
     steady = "chip_milliwatts = 1000\ncluster_milliwatts = 500\n"

@@ -80,3 +80,9 @@ def test_an_app_outside_the_tree(tmp_path):
     got = report(app_dir=folder, app="squares", harts=5, args="count=70001")
     assert got["result"]["crc32"] == f"{zlib.crc32(np.arange(70001, dtype='<u4') ** 2):08x}"
     assert run(app_dir=folder, app="squares", class_="test", harts=1, spoil=1).returncode == 1
+
+
+def test_an_app_may_use_the_names_of_shipped_ones(tmp_path):
+    source = (EXAMPLES / "apps/squares/app.c").read_text().replace("(squares, .", "(fast, .")
+    (tmp_path / "app.c").write_text(source + "int feed_open, stencil_run, harness;\n")
+    assert report(app_dir=tmp_path, app="fast", class_="test", harts=1)["params"] == {"count": 1000}

@@ -37,7 +37,8 @@ def app_sources(options: Options) -> list[Path]:
     sources = sorted([*ROOT.glob("apps/*/*.c"), *ROOT.glob("apps/*/*/*.c")])
     shipped = _apps_in(sources)
     own_sources = list(options.app_dir.rglob("*.c")) if options.app_dir else []
-    known = ["all", *_apps_in(own_sources), *shipped]
+    own = _apps_in(own_sources)
+    known = ["all", *own, *shipped]
     names = options.app.split(",") if options.app else list(shipped)
     for name in names:
         if name not in known:
@@ -45,11 +46,12 @@ def app_sources(options: Options) -> list[Path]:
     wanted = {
         file
         for name, file in shipped.items()
-        if name in names or ("all" in names and not MICROBENCHMARK.search(file.read_bytes()))
+        if name not in own
+        and (name in names or ("all" in names and not MICROBENCHMARK.search(file.read_bytes())))
     }
     # The linker drops the code of another app's folder that is not used, unless it is registered.
     unwanted = set(shipped.values()) - wanted
-    folders = {ROOT / "apps/harness", *(file.parent for file in (*wanted, *own_sources))}
+    folders = {ROOT / "apps/harness", *(file.parent for file in wanted)}
     folders = _with_all_they_include(folders)
     sources = [file for file in sources if file.parent in folders and file not in unwanted]
     if board.load(options.board).vector:
