@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from antler import build, options
-from support import ROOT, TIME_LIMIT, refusal, reports, run
+from support import ROOT, TIME_LIMIT, all_full, refusal, reports, run
 
 BUGS = ROOT / "tests/programs/bugs.c"
 DEBIAN_13 = ROOT / ".cache/debian13"
@@ -34,13 +34,15 @@ def on_virt():
 @pytest.mark.parametrize(
     "machine",
     [
-        {"board": "virt-sbi", "harts": 64},
-        {"board": "virt-sbi", "harts": 9, "timing": "native"},
         {"board": "virt32", "harts": 20},
-        {"board": "host", "harts": 64},
         {"board": "host", "harts": 7, "clusters": 3, "sanitize": "thread"},
-        {"board": "host", "harts": 7, "clusters": 3, "sanitize": "address"},
-        {"board": "host", "harts": 7, "clusters": 3, "sanitize": "undefined"},
+        *all_full(  # each is another build of every app
+            {"board": "virt-sbi", "harts": 64},
+            {"board": "virt-sbi", "harts": 9, "timing": "native"},
+            {"board": "host", "harts": 64},
+            {"board": "host", "harts": 7, "clusters": 3, "sanitize": "address"},
+            {"board": "host", "harts": 7, "clusters": 3, "sanitize": "undefined"},
+        ),
     ],
     ids=lambda machine: "-".join(map(str, machine.values())),
 )
@@ -103,7 +105,7 @@ def test_waits_are_counted_by_name():
 
 def instructions_of(body, board, folder):
     """The mnemonics on the straight path through a function."""
-    firmware = build.firmware(options.parse({"BOARD": board}))
+    firmware = build.firmware(options.parse({"BOARD": board}), goal="headers")
     (folder / "f.c").write_text(f"#include <antler.h>\n{body}")
     command = [firmware.toolchain + "gcc", *firmware.flags("compile"), "-O2", "-S", "-o-", "f.c"]
     text = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
