@@ -72,6 +72,21 @@ def refusal(**options):
     return done.stderr
 
 
+def saved_frames(folder, video):
+    """As INPUT names them."""
+    files = [folder / f"{i}.pgm" for i in range(len(video))]
+    for file, frame in zip(files, video, strict=True):
+        file.write_bytes(b"P5 %d %d 255\n" % frame.shape[::-1] + frame.tobytes())
+    return ",".join(map(str, files))
+
+
+def tracks(folder, video, **options):
+    """An app's x, y, width and height, by frame and target."""
+    report(input=saved_frames(folder, video), output=folder / "boxes.csv", **options)
+    rows = np.loadtxt(folder / "boxes.csv", int, delimiter=",", skiprows=1)
+    return rows[:, 2:].reshape(len(video), -1, 4)
+
+
 def cases_in(source):
     """The names of the CASEs in a C file; see check.h."""
     return re.findall(r"^CASE\((\w+)", source.read_text(), re.M)

@@ -1,6 +1,7 @@
 #include "apps/helpers/video.h"
 
-#include "apps/helpers/share.h"
+#include <math.h>
+#include <string.h>
 
 void video_read(struct video *video) {
     const ant_array_t *pixels = ant_app_input(0, ANT_U8);
@@ -59,6 +60,36 @@ void video_add_noise(uint8_t *pixels, size_t count, uint32_t x, uint32_t y, uint
         for (uint32_t across = x % grain; across < grain && count; across++, x++, count--)
             *pixels++ += (left * (grain - across) + right * across) * depth >> (2 * shift + 8);
     }
+}
+
+struct direction video_direction(size_t part, size_t parts) {
+    double angle = 2 * M_PI * (double)part / (double)parts;
+    struct direction sum = {0, 0};
+    struct direction term = {1, 0};
+    for (int n = 1; n < 40; n++) { /* the series of exp(i angle) */
+        sum = (struct direction){sum.x + term.x, sum.y + term.y};
+        term = (struct direction){-term.y * angle / n, term.x * angle / n};
+    }
+    return sum;
+}
+
+void video_follow(size_t count, size_t size, video_follow_fn *follow, void *context) {
+    struct range own = cluster_share(count, ant_cluster());
+    if (own.first == own.end)
+        return;
+    size_t fit = larger(1, ant_heap_info(ANT_CLUSTER).available / size);
+    void *room = ant_app_scratch(smaller(fit, own.end - own.first) * size);
+    for (size_t first = own.first; first < own.end; first += fit)
+        follow(context, room, (struct range){first, smaller(first + fit, own.end)});
+    ant_free(room);
+}
+
+bool video_judge_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters) {
+    ant_result_real("worst_error", worst_error);
+    for (; parameters->name; parameters++)
+        if (ant_app_given(parameters->name) && strcmp(parameters->name, "seed") != 0)
+            return true;
+    return all_found && worst_error <= 2;
 }
 
 void video_output(const struct video *video, struct box *boxes, size_t count) {

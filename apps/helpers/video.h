@@ -5,6 +5,8 @@
 
 #include <antler/app.h>
 
+#include "apps/helpers/share.h"
+
 #define VIDEO_LONGEST_SIDE 4096
 #define VIDEO_MOST_FRAMES 10000
 #define VIDEO_ARRAYS 2 /* of the input; an app's own come after them */
@@ -50,6 +52,26 @@ void video_setup(struct video *video, video_paint_fn *paint);
  * pattern, whose grain is 2^`shift` pixels. */
 void video_add_noise(uint8_t *pixels, size_t count, uint32_t x, uint32_t y, uint64_t seed,
                      unsigned shift, unsigned depth);
+
+/* The cosine and sine of `part` / `parts` of a turn. Unlike libm's, the same on every board. */
+struct direction {
+    double x, y;
+};
+struct direction video_direction(size_t part, size_t parts);
+
+/* Takes the caller's cluster through its share of `count` targets, as many at a time as its scratch
+ * holds. Each has `size` bytes of `room`. */
+typedef void video_follow_fn(void *context, void *room, struct range targets);
+void video_follow(size_t count, size_t size, video_follow_fn *follow, void *context);
+
+/* Gives the result `worst_error`: how far the centre of a generated target's box ever was from
+ * where it was planted. Unless the user has set more than the seed, the tracks must be the targets'
+ * and no others, within 2 pixels. */
+bool video_judge_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters);
+
+static inline int32_t clamped(int32_t value, int32_t least, int32_t most) {
+    return value < least ? least : value > most ? most : value;
+}
 
 /* Names the output: the boxes, in the order of their frames, and those frames. */
 void video_output(const struct video *video, struct box *boxes, size_t count);

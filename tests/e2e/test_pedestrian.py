@@ -7,7 +7,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from support import ROOT, random_image, refusal, report
+from support import ROOT, random_image, refusal, report, saved_frames
 
 CASCADE = ROOT / "tests/data/cascade.xml"
 CASCADES = Path("/usr/share/opencv4/haarcascades")
@@ -20,10 +20,7 @@ def without_times(result):
 
 def detect(folder, video, cascade=None, **options):
     """The boxes in each frame."""
-    files = [folder / f"{i}.pgm" for i in range(len(video))]
-    for file, frame in zip(files, video, strict=True):
-        Image.fromarray(frame).save(file)
-    names = ",".join(map(str, [*files, *filter(None, [cascade])]))
+    names = saved_frames(folder, video) + (f",{cascade}" if cascade else "")
     result = report(app="pedestrian", input=names, **options)["result"]
     boxes = iter(result["boxes"])
     return [[next(boxes) for _ in range(count)] for count in result["boxes_by_frame"]]
