@@ -16,6 +16,11 @@ TIMINGS = ("chip", "ideal", "native")
 TIME_LIMIT = int(os.environ.get("ANTLER_TEST_SECONDS", "300"))
 
 
+def all_full(*values):
+    """Parameters that only `make test-full` runs."""
+    return [pytest.param(value, marks=pytest.mark.full) for value in values]
+
+
 def command(name="run", **options):
     return [ANTLER, name, *(f"--{key.rstrip('_')}={value}" for key, value in options.items())]
 

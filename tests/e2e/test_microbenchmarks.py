@@ -5,7 +5,7 @@ import json
 import pytest
 
 from antler import chip
-from support import refusal, report, reports, run
+from support import all_full, refusal, report, reports, run
 
 ALL = "stanza,latency,bandwidth,flops,features"
 OTHER_CHIP = """
@@ -96,9 +96,8 @@ def test_the_curves_have_their_shapes():
     [
         {"harts": 1, "timing": "ideal"},
         {"harts": 7, "io_harts": 2, "clusters": 2, "timing": "native"},
-        {"harts": 3, "board": "host"},
-        {"harts": 4, "board": "vexriscv-model"},
-        pytest.param({"harts": 4, "board": "vexriscv"}, marks=pytest.mark.full),
+        {"harts": 3, "board": "host", "sanitize": "thread"},
+        *all_full({"harts": 4, "board": "vexriscv-model"}, {"harts": 4, "board": "vexriscv"}),
     ],
     ids=lambda options: options.get("board") or options["timing"],
 )

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ROOT, report, run
+from support import ROOT, all_full, report, run
 
 BROKEN = ROOT / "tests/boards/broken"
 FAULTS = re.findall(
@@ -19,23 +19,20 @@ def broken(fault, **options):
 @pytest.mark.parametrize(
     "machine",
     [
-        {"app": "selftest", "harts": 1},
-        {"app": "selftest", "harts": 35, "io_harts": 2},
-        *(
-            pytest.param({"app": "selftest", **machine}, marks=pytest.mark.full)
-            for machine in (
-                broken("NONE"),
-                {"board": "template"},
-                {"harts": 512},
-                {"harts": 9, "board": "virt-sbi", "timing": "native"},
-                {"harts": 3, "board": "host", "sanitize": "thread"},
-            )
+        {"harts": 1},
+        {"harts": 35, "io_harts": 2},
+        *all_full(
+            broken("NONE"),
+            {"board": "template"},
+            {"harts": 512},
+            {"harts": 9, "board": "virt-sbi", "timing": "native"},
+            {"harts": 3, "board": "host", "sanitize": "thread"},
         ),
     ],
     ids=lambda machine: "-".join(str(value).split("/")[-1] for value in machine.values()),
 )
 def test_a_sound_board_keeps_all_six(machine):
-    assert report(**machine)["result"]["promises_kept"] == 6
+    assert report(**machine | {"app": "selftest"})["result"]["promises_kept"] == 6
 
 
 @pytest.mark.full
