@@ -124,3 +124,7 @@ def random_image(width, height, seed=1):
 
 def random_floats(count, seed=1):
     return (draws(count, seed) >> np.uint64(40)).astype(np.float32) / 2**24
+
+
+def random_doubles(count, seed=1):
+    return (draws(count, seed) >> np.uint64(11)) / 2**53

@@ -27,3 +27,23 @@ struct patch cluster_patch(size_t rows, size_t columns, size_t extra_rows, size_
         share_of(rows, above, abreast, ant_harts()),
         share_of(columns, harts_before(cluster) - above, ant_cluster_harts(cluster), abreast)};
 }
+
+static void move(ant_dma_t *dma, double *to, size_t to_stride, const double *from,
+                 size_t from_stride, struct patch patch) {
+    ant_dma_start_strided(dma, to, to_stride * sizeof *to, from, from_stride * sizeof *from,
+                          extent_of(patch.columns) * sizeof *to, extent_of(patch.rows));
+}
+
+void patch_fetch(ant_dma_t *dma, double *buffer, size_t stride, const double *grid, size_t width,
+                 struct patch patch) {
+    if (extent_of(patch.rows) && extent_of(patch.columns))
+        move(dma, buffer, stride, grid + patch.rows.first * width + patch.columns.first, width,
+             patch);
+}
+
+void patch_store(ant_dma_t *dma, const double *buffer, size_t stride, double *grid, size_t width,
+                 struct patch patch) {
+    if (extent_of(patch.rows) && extent_of(patch.columns))
+        move(dma, grid + patch.rows.first * width + patch.columns.first, width, buffer, stride,
+             patch);
+}

@@ -35,6 +35,12 @@ static inline struct range share_of(size_t count, size_t first, size_t taken, si
                           (size_t)((uint64_t)count * (first + taken) / parts)};
 }
 
+/* One of that many nearly equal parts. */
+static inline struct range nth_part(struct range whole, size_t index, size_t parts) {
+    struct range part = share_of(extent_of(whole), index, 1, parts);
+    return (struct range){whole.first + part.first, whole.first + part.end};
+}
+
 /* A cluster's items, in proportion to its harts. */
 static inline struct range cluster_share(size_t count, unsigned cluster) {
     return share_of(count, ant_cluster_first_hart(cluster), ant_cluster_harts(cluster),

@@ -31,7 +31,7 @@ static size_t in_stride(const struct stream *stream) {
 }
 
 static size_t out_stride(const struct stream *stream) {
-    return stream->panel_width * stream->stencil.cell_size;
+    return stream->panel_width * stream->stencil.out_cell_size;
 }
 
 static size_t in_size(const struct stream *stream, size_t rows) {
@@ -120,38 +120,52 @@ static void repeat_edges(void *argument, size_t index) {
 static void store(const struct stream *stream, struct strip *strip) {
     const struct stencil *stencil = &stream->stencil;
     const struct tile *whole = &strip->whole;
-    size_t cell = stencil->cell_size;
+    size_t cell = stencil->out_cell_size;
     ant_dma_start_strided(
         &strip->store, (char *)stencil->out + (whole->y * stencil->width + whole->x) * cell,
         stencil->width * cell, whole->out, whole->out_stride, whole->width * cell, whole->height);
 }
 
+static inline void compute_tile(const struct stream *stream, size_t row, size_t rows, size_t grain,
+                                size_t grains) {
+    const struct tile *whole = stream->current;
+    size_t column = grain * STENCIL_GRAIN;
+    struct tile tile = {
+        .in = (const char *)whole->in + row * whole->in_stride + column * stream->stencil.cell_size,
+        .out =
+            (char *)whole->out + row * whole->out_stride + column * stream->stencil.out_cell_size,
+        .in_stride = whole->in_stride,
+        .out_stride = whole->out_stride,
+        .x = whole->x + column,
+        .y = whole->y + row,
+        .width = smaller(grains * STENCIL_GRAIN, whole->width - column),
+        .height = rows,
+    };
+    stream->stencil.compute(&tile, stream->stencil.context);
+}
+
 /* A hart's share is a run of grains in reading order: part of a row, whole rows, part of a row. */
 static void compute_share(void *argument, size_t index) {
     const struct stream *stream = argument;
-    const struct tile *whole = stream->current;
-    size_t grains = divide_up(whole->width, STENCIL_GRAIN);
-    struct range share = share_of(grains * whole->height, index, 1, stream->harts);
+    size_t grains = divide_up(stream->current->width, STENCIL_GRAIN);
+    struct range share = share_of(grains * stream->current->height, index, 1, stream->harts);
 
     while (share.first < share.end) {
         size_t row = share.first / grains;
         size_t grain = share.first - row * grains;
         size_t across = smaller(grains - grain, share.end - share.first);
-        size_t column = grain * STENCIL_GRAIN;
-        size_t offset = column * stream->stencil.cell_size;
-        struct tile tile = {
-            .in = (const char *)whole->in + row * whole->in_stride + offset,
-            .out = (char *)whole->out + row * whole->out_stride + offset,
-            .in_stride = whole->in_stride,
-            .out_stride = whole->out_stride,
-            .x = whole->x + column,
-            .y = whole->y + row,
-            .width = smaller(across * STENCIL_GRAIN, whole->width - column),
-            .height = across == grains ? (share.end - share.first) / grains : 1,
-        };
-        stream->stencil.compute(&tile, stream->stencil.context);
-        share.first += across * tile.height;
+        size_t rows = across == grains ? (share.end - share.first) / grains : 1;
+        compute_tile(stream, row, rows, grain, across);
+        share.first += across * rows;
     }
+}
+
+static void compute_columns(void *argument, size_t index) {
+    const struct stream *stream = argument;
+    size_t grains = divide_up(stream->current->width, STENCIL_GRAIN);
+    struct range share = share_of(grains, index, 1, stream->harts);
+    if (extent_of(share))
+        compute_tile(stream, 0, stream->current->height, share.first, extent_of(share));
 }
 
 static void stream_panel(struct stream *stream, size_t x, struct range band) {
@@ -171,7 +185,8 @@ static void stream_panel(struct stream *stream, size_t x, struct range band) {
         stream->current = &strip->whole;
         if (stream->stencil.repeat_edges)
             ant_fork(ANT_THIS_CLUSTER, repeat_edges, stream, stream->harts);
-        ant_fork(ANT_THIS_CLUSTER, compute_share, stream, stream->harts);
+        ant_fork(ANT_THIS_CLUSTER, stream->stencil.tall_tiles ? compute_columns : compute_share,
+                 stream, stream->harts);
         store(stream, strip);
     }
 }
@@ -184,6 +199,8 @@ static void stream_band(void *stencil) {
     void *context = ant_app_scratch(stream.stencil.context_size);
     ant_dma_copy(context, stream.stencil.context, stream.stencil.context_size);
     stream.stencil.context = context;
+    if (!stream.stencil.out_cell_size)
+        stream.stencil.out_cell_size = stream.stencil.cell_size;
     stream.harts = ant_cluster_harts(ant_cluster());
     stream.margin = round_up(stream.stencil.radius, STENCIL_GRAIN);
     choose_strips(&stream, band.end - band.first, ant_heap_info(ANT_CLUSTER).available / 2);

@@ -33,6 +33,8 @@ struct stencil {
     void *out;
     size_t width, height;
     size_t cell_size, radius;
+    size_t out_cell_size; /* if it differs */
+    bool tall_tiles; /* harts share a strip by columns, for a kernel that carries work downwards */
     bool repeat_edges; /* beyond the grid, the nearest cell repeats */
     stencil_fn *compute;
     const void *context; /* each cluster gets a copy, in its scratch */

@@ -1,5 +1,6 @@
 #include "apps/cap/lu/lu.h"
 #include "apps/helpers/random.h"
+#include "apps/helpers/square.h"
 
 #define LARGEST_N 32768
 
@@ -16,13 +17,7 @@ static const ant_parameter_t parameters[] = {
 };
 
 static void read(void) {
-    const ant_array_t *given = ant_app_input(0, ANT_F64);
-    if (given->rows != given->columns)
-        ant_app_refuse("the matrix must be square, but has %zu rows and %zu columns", given->rows,
-                       given->columns);
-    if (given->rows < 1 || given->rows > LARGEST_N)
-        ant_app_refuse("the matrix must have 1 to %d rows, not %zu", LARGEST_N, given->rows);
-    order = (int64_t)given->rows;
+    order = square_input_order(LARGEST_N);
 }
 
 static uint64_t plan(void) {
