@@ -1,6 +1,6 @@
 """A dense matrix, in Matrix Market or a table. It is read as one array of doubles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,12 +29,15 @@ def _dense(head: market.Header) -> Array:
     return matrix
 
 
-def read(file: Path) -> list[Array]:
-    is_market, blocks = market.recognise(file)
+def parse(file: Path, is_market: bool, blocks: Iterator[text.Block]) -> Array:
     if is_market:
-        return [_dense(market.header(blocks))]
+        return _dense(market.header(blocks))
     table = Table(file, blocks)
-    return [table.values(table.data_columns())]
+    return table.values(table.data_columns())
+
+
+def read(file: Path) -> list[Array]:
+    return [parse(file, *market.recognise(file))]
 
 
 def write(file: Path, arrays: Sequence[Array]) -> None:
