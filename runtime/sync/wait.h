@@ -84,8 +84,10 @@ static inline hal_word_t ant__cell_watch(hal_word_t *cell) {
     return hal_compare_swap(cell, 0, (hal_word_t)ant_hart() << 1 | 1);
 }
 
-/* Waits for the value, as for data, and leaves the cell empty. */
-static inline hal_word_t ant__cell_take(hal_word_t *cell, const char *what, const void *object) {
+/* Waits for the value, as for data, and leaves the cell empty. TRACE looks for that store in the
+ * function that receives. */
+static inline __attribute__((always_inline)) hal_word_t
+ant__cell_take(hal_word_t *cell, const char *what, const void *object) {
     hal_word_t content = ant__cell_watch(cell);
     if (!ant__is_value(content))
         ANT__WAIT_UNTIL(ant__is_value(content = hal_load_acquire(cell)), what, object, true);
