@@ -31,6 +31,15 @@ def generated(rows, cols):
         (37, 45, 20, "ghost=3", {"harts": 9, "clusters": 6, "isolate": 1}),  # patches stay
         (61, 90, 11, "ghost=4", {"harts": 3, "clusters": 2, "scratch": "24K", "isolate": 1}),
         (13, 29, 4, "variant=naive", {"harts": 3}),
+        # One patch stays, and the other is cut.
+        pytest.param(
+            60,
+            60,
+            13,
+            "ghost=4",
+            {"harts": 3, "clusters": 2, "scratch": "96K"},
+            marks=pytest.mark.full,
+        ),
         # Zones that reach beyond the next cluster.
         pytest.param(9, 11, 21, "", {"harts": 16, "clusters": 16}, marks=pytest.mark.full),
         pytest.param(1900, 3, 9, "ghost=1", {"harts": 21, "io_harts": 4}, marks=pytest.mark.full),

@@ -26,7 +26,7 @@ def factorised(folder, a, **options):
 @pytest.mark.parametrize(
     ("n", "machine"),
     [
-        (1, {"harts": 3, "clusters": 3}),
+        pytest.param(1, {"harts": 3, "clusters": 3}, marks=pytest.mark.full),
         (101, {"harts": 7, "clusters": 4, "isolate": 1}),
         (97, {"harts": 2, "scratch": "40K"}),  # in many pieces
         pytest.param(33, {"harts": 21, "io_harts": 4}, marks=pytest.mark.full),
@@ -48,6 +48,7 @@ def test_rodinias_file(tmp_path):
     assert result["residual"] < 1e-13
 
 
+@pytest.mark.full
 def test_the_residual_shows_a_small_pivot(tmp_path):
     (tmp_path / "a").write_text("2\n1e-20 1\n1 1\n")
     assert report(app="lud", harts=1, input=tmp_path / "a")["result"]["residual"] > 0.1

@@ -37,7 +37,7 @@ def result_of(j):
 @pytest.mark.parametrize(
     ("width", "height", "steps", "machine"),
     [
-        (1, 3, 2, {"harts": 5, "clusters": 5}),
+        pytest.param(1, 3, 2, {"harts": 5, "clusters": 5}, marks=pytest.mark.full),
         (75, 41, 3, {"harts": 7, "clusters": 3, "isolate": 1}),
         (257, 13, 2, {"harts": 2, "scratch": "24K"}),  # in panels
         pytest.param(130, 1, 1, {"harts": 21, "io_harts": 4}, marks=pytest.mark.full),

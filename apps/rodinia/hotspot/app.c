@@ -26,8 +26,8 @@ static const ant_parameter_t parameters[] = {
     {"steps", "in time", "10 32 64 100 200 1000", .integer = &steps, .least = 1, .most = 1e7},
     {"variant", "every step through DRAM, or ghost zones in scratch", "ghost", .choice = &variant,
      .choices = "naive ghost"},
-    {"ghost", "the depth of the zones, and so the steps between exchanges", "8", .integer = &ghost,
-     .least = 1, .most = 64},
+    {"ghost", "the depth of the zones, and so the steps between exchanges", "8 8 8 20",
+     .integer = &ghost, .least = 1, .most = 64},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
