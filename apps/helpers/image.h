@@ -18,6 +18,11 @@ struct image_job {
      .from_input = true}
 /* clang-format on */
 
+/* The fields of a struct stencil that takes `in` to `out`. */
+#define IMAGE_STENCIL(job)                                                                         \
+    .in = (job).in, .out = (job).out, .width = (size_t)(job).width,                                \
+    .height = (size_t)(job).height, .cell_size = 1
+
 /* For an app's `read`, `plan` and `setup`. The last names `out` as the output. */
 void image_read(struct image_job *job);
 uint64_t image_plan(const struct image_job *job);

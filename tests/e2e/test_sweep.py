@@ -1,16 +1,11 @@
-"""Sweeps: the product, resuming, the stored format, the reports, compare, and hosts."""
+"""Sweeps: the product, resuming, the stored format, the reports and compare."""
 
-import base64
-import contextlib
 import csv
 import json
 import os
 import re
-import select
 import shutil
 import signal
-import subprocess
-from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
@@ -18,87 +13,20 @@ from PIL import Image
 import sshd
 from antler.errors import Failure
 from antler.sweep import page, plan, plots, store, views
-from support import ANTLER, ROOT, TIME_LIMIT, command, random_image, report
+from support import ANTLER, ROOT, random_image, report
+from sweeps import (
+    FILES,
+    SMALL,
+    Gate,
+    antler,
+    contents,
+    records,
+    sweep,
+    texts_in_plots,
+    write,
+)
 
 SAMPLE = ROOT / "tests" / "data" / "sweep-format-1.jsonl"  # never to be regenerated
-SMALL = {"app": "fast", "class_": "test", "harts": "1,2,3,4"}
-FILES = ["results.jsonl", "results.csv", "report.html", "speedup.png"]
-AWKWARD = "=a $\\b$ <i>&'\"{} `c`;é"
-
-
-def antler(words, **how):
-    return subprocess.run(words, capture_output=True, text=True, timeout=TIME_LIMIT, **how)
-
-
-def sweep(out, status=0, cwd=None, env=None, **options):
-    options = {"timeout": TIME_LIMIT} | options
-    done = antler(command("sweep", out=out, **options), cwd=cwd, env=env)
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done
-
-
-def records(file):
-    file = file / "results.jsonl" if file.is_dir() else file
-    return [json.loads(line) for line in file.read_text().splitlines()]
-
-
-def write(file, entries):
-    file.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
-    return file
-
-
-def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-def texts_in_plots(html):
-    pictures = map(base64.b64decode, re.findall(r'base64,([^"]+)"', html))
-    return [" ".join(ElementTree.fromstring(svg).itertext()) for svg in pictures]
-
-
-@pytest.fixture(scope="module")
-def whole(tmp_path_factory):
-    """A sweep that nothing disturbed."""
-    out = tmp_path_factory.mktemp("whole") / "new" / "folder"
-    words = ["APP=fast", "CLASS=test", "HARTS=1,2,3,4", f"OUT={out}", f"TIMEOUT={TIME_LIMIT}"]
-    done = antler(["make", "-sC", ROOT, "sweep", *words])
-    assert done.returncode == 0, done.stderr
-    assert "[4/4] fast HARTS=" in done.stderr
-    assert len(done.stdout.splitlines()) == 5
-    return out
-
-
-class Gate:
-    """A QEMU that lists its runs, and while `closed` exists hangs at 3 harts."""
-
-    def __init__(self, folder):
-        self.log, self.closed, self.pipe = folder / "log", folder / "closed", folder / "pipe"
-        os.mkfifo(self.pipe)
-        self.closed.touch()
-        self.qemu = sshd.script(
-            folder / "qemu",
-            f"""case "$*" in
-            *"-smp 3 "*) [ ! -e {self.closed} ] || exec sleep {TIME_LIMIT} 3>{self.pipe} ;;
-            esac
-            case "$*" in *model.so*) echo "$*" | grep -oP -e '-smp \\K\\d+' >>{self.log} ;; esac
-            exec qemu-system-riscv64 "$@" """,
-        )
-
-    @contextlib.contextmanager
-    def holding(self, out, env=None, **options):
-        """Yields a sweep that has stored two runs. Its third must end when the sweep does."""
-        words = command("sweep", out=out, qemu=self.qemu, **SMALL, **options)
-        how = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True, "env": env}
-        with subprocess.Popen(words, **how) as process:
-            try:
-                assert any("[2/4]" in line for line in process.stderr)
-                with self.pipe.open() as held:
-                    yield process
-                    assert select.select([held], [], [], 30)[0], "QEMU outlived the sweep"
-            finally:
-                process.kill()
-        self.closed.unlink()
 
 
 def test_records_are_the_reports_of_runs(whole):
@@ -310,92 +238,3 @@ def test_compare(tmp_path):
     assert "They differ in: chip\n" in done.stdout
     assert "only in A: gf HARTS=16\n2 changed, 2 the same, 1 unmatched" in done.stdout
     assert "does not exist" in antler([ANTLER, "compare", before, tmp_path / "none"]).stderr
-
-
-@pytest.fixture
-def server(tmp_path):
-    with sshd.serving(tmp_path) as environment:
-        yield environment
-
-
-def test_a_host_gets_the_files_and_text_stays_text(tmp_path, server):
-    # The paths are relative, and the host starts in another folder.
-    chip, picture = f"{AWKWARD}.toml", f"{AWKWARD}.png"
-    (tmp_path / chip).write_text("dram.latency = 500")
-    Image.fromarray(random_image(30, 20)).save(tmp_path / picture)
-    calls = tmp_path / "calls"
-    sshd.script(tmp_path / "home/bin/antler", f'echo $2 >>{calls}; echo hello; exec {ANTLER} "$@"')
-    options = {"app": "fast", "input": picture, "cwd": tmp_path}
-    out = tmp_path / AWKWARD
-    sweep(out, env=server, hosts="2/far", harts="1,2", chip=chip, **options)
-
-    assert calls.read_text().split() == ["host", "run-one", "run-one"]
-    assert os.listdir(tmp_path / "home") == ["bin"]
-    entry = records(out)[1]
-    del entry["sweep"]
-    assert entry == report(harts=2, chip=chip, **options)
-    row = next(csv.DictReader((out / "results.csv").read_text().splitlines()))
-    assert row["chip"] == "'" + AWKWARD
-    html = (out / "report.html").read_text()
-    assert "<i>" not in html
-    assert "&lt;i&gt;&amp;" in html
-    assert "$\\b$ <i>&" in texts_in_plots(html)[0]
-
-
-def test_a_host_that_is_not_ready(tmp_path, whole, server):
-    out = shutil.copytree(whole, tmp_path / "out")
-    done = sweep(out, 2, env=server, hosts=":,stranger", **SMALL | {"harts": 5})
-    assert "stranger is not ready" in done.stderr
-    assert contents(out) == contents(whole)
-
-
-@pytest.mark.full
-def test_killed_on_a_host_and_resumed_on_several(tmp_path, whole, server):
-    out, gate = tmp_path / "out", Gate(tmp_path)
-    with gate.holding(out, env=server, hosts="1/far") as process:
-        os.killpg(process.pid, signal.SIGKILL)
-    sweep(out, env=server, hosts="1/:,1/far,tester@farther", **SMALL)
-    assert contents(out) == contents(whole)
-
-
-@pytest.mark.full
-def test_a_lost_host_leaves_its_runs_to_the_others(tmp_path, whole, server):
-    sshd.script(tmp_path / "home/bin/antler", f'[ $2 = host ] || exit 255; exec {ANTLER} "$@"')
-    sweep(tmp_path / "out", env=server, hosts="1/far,1/:", **SMALL)
-    assert contents(tmp_path / "out") == contents(whole)
-    assert "host was lost" in sweep(tmp_path / "lost", 1, env=server, hosts="far", **SMALL).stderr
-
-
-@pytest.mark.full
-def test_a_host_builds_the_users_apps(tmp_path, server):
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "nothing.c").write_text("""
-        #include <antler/app.h>
-        static void run(void) {}
-        static bool check(void) { return true; }
-        ANT_APP(nothing, .run = run, .check = check);
-    """)
-    options = {"app": "nothing", "app_dir": "mine", "harts": "1,2", "timing": "native,ideal"}
-    sweep(tmp_path / "out", cwd=tmp_path, env=server, hosts="far", **options)
-    assert [entry["timing"] for entry in records(tmp_path / "out")] == 2 * ["native"] + 2 * [
-        "ideal"
-    ]
-    assert "the host's clock" in texts_in_plots((tmp_path / "out/report.html").read_text())[0]
-
-
-@pytest.mark.full
-def test_a_host_with_a_checkout_of_its_own(tmp_path, whole, server):
-    copy = tmp_path / "checkout"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "results"))
-    (copy / ".cache").symlink_to(ROOT / ".cache")
-    (tmp_path / "home/bin/antler").symlink_to(copy / "qemu/bin/antler")
-    sweep(tmp_path / "out", env=server, hosts="far", **SMALL)
-    assert contents(tmp_path / "out") == contents(whole)
-
-    chip = tmp_path / "chip.toml"
-    chip.write_text("dram.latency = 50")
-    source = copy / "apps/cap/fast/app.c"
-    source.write_text(source.read_text().replace("a stencil", "changed"))
-    done = sweep(tmp_path / "other", 2, env=server, hosts="far", chip=chip, **SMALL)
-    assert "the image differs" in done.stderr
-    assert not list((copy / "build").glob("sweep-*"))

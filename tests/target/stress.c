@@ -10,14 +10,6 @@ static ant_fair_lock_t fair;
 static size_t locked, fairly_locked;
 static ant_atomic_t tasks_run, joins_run, sent, received;
 
-static uintptr_t fib(uintptr_t n) {
-    if (n < 2)
-        return n;
-    ant_spawn_t child = ant_spawn(fib, n - 1);
-    uintptr_t other = fib(n - 2);
-    return ant_join(child) + other;
-}
-
 static void task(void *unused, size_t index) {
     (void)unused;
     if (index == 0)

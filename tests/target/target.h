@@ -20,4 +20,12 @@ static inline size_t count_of(ant_atomic_t *counter) {
     return ant_atomic_swap(counter, 0);
 }
 
+static inline uintptr_t fib(uintptr_t n) {
+    if (n < 2)
+        return n;
+    ant_spawn_t child = ant_spawn(fib, n - 1);
+    uintptr_t other = fib(n - 2);
+    return ant_join(child) + other;
+}
+
 #endif

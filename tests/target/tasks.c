@@ -173,14 +173,6 @@ CASE(any_hart_starts_a_team) {
     check_marks(ant_harts());
 }
 
-static uintptr_t fib(uintptr_t n) {
-    if (n < 2)
-        return n;
-    ant_spawn_t child = ant_spawn(fib, n - 1);
-    uintptr_t other = fib(n - 2);
-    return ant_join(child) + other;
-}
-
 static void fib_task(void *unused, size_t index) {
     (void)unused, (void)index;
     CHECK_EQUAL(fib(12), 144);

@@ -195,11 +195,7 @@ static void compute_on_vectors(const struct tile *tile, const void *job) {
 
 void fast_run(const struct fast *job) {
     stencil_run(&(struct stencil){
-        .in = job->image.in,
-        .out = job->image.out,
-        .width = (size_t)job->image.width,
-        .height = (size_t)job->image.height,
-        .cell_size = 1,
+        IMAGE_STENCIL(job->image),
         .radius = FAST_RADIUS,
         .compute = ant_vector_bits() ? compute_on_vectors : compute_on_words,
         .context = job,

@@ -189,11 +189,7 @@ void gf_run(const struct gf *job) {
     struct filter *filter = ant_app_scratch(size);
     prepare(filter, job->weights, mask);
     stencil_run(&(struct stencil){
-        .in = job->image.in,
-        .out = job->image.out,
-        .width = (size_t)job->image.width,
-        .height = (size_t)job->image.height,
-        .cell_size = 1,
+        IMAGE_STENCIL(job->image),
         .radius = radius,
         .repeat_edges = true,
         .compute = best_for(radius),

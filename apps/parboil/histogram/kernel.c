@@ -3,8 +3,8 @@
  * values pass once for each window of bins. */
 #include <string.h>
 
-#include "apps/helpers/agree.h"
 #include "apps/helpers/feed.h"
+#include "apps/helpers/meet.h"
 #include "apps/parboil/histogram/histogram.h"
 
 /* Counting starts only when the first chunk is there, so chunks are short. */

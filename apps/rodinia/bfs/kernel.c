@@ -3,7 +3,7 @@
  * In a round, each hart follows the arcs from its nodes of this level, and posts each target to its
  * owner, who has a box for every sender. After a barrier the owners go through their boxes. A hart
  * that finds a box full stops there, and the level takes another round. */
-#include "apps/helpers/agree.h"
+#include "apps/helpers/meet.h"
 #include "apps/rodinia/bfs/part.h"
 
 #define END_OF_POST UINT32_MAX

@@ -6,12 +6,12 @@ import shutil
 import signal
 import subprocess
 
-from antler import board, host
+from antler import board
 from antler.boot import Boot
 from antler.console import FIRMWARE, Console
 from antler.errors import SOFTWARE, Failure
 from antler.options import Options
-from antler.runners import follow
+from antler.runners import follow, start
 
 
 def check_tools(options: Options) -> None:
@@ -31,15 +31,7 @@ def run(boot: Boot, console: Console) -> int:
         raise Failure("this board runs by its own command: attach gdb by the board's own means")
     files = {kind: str(boot.image.with_suffix(f".{kind}")) for kind in ("elf", "bin", "hex")}
     command = board.load(boot.options.board).command(**files, harts=str(boot.harts))
-    with (boot.work / "uart").open("wb") as uart:
-        machine = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=uart,
-            start_new_session=True,  # Ctrl-C is ours to handle
-            preexec_fn=lambda: host.prepare_child(None),
-        )
-    with machine:
+    with start(command, boot.work, stdin=subprocess.DEVNULL) as machine:
         try:
             status = follow(machine, boot, console, lambda: _silence(console))
         finally:

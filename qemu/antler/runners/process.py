@@ -4,11 +4,10 @@ import contextlib
 import signal
 import subprocess
 
-from antler import host
 from antler.boot import Boot
 from antler.console import WHERE, Console
 from antler.options import Options
-from antler.runners import follow
+from antler.runners import follow, start
 
 ANSWER_SECONDS = 5
 
@@ -36,15 +35,7 @@ def run(boot: Boot, console: Console) -> int:
     if boot.debugging:
         debugger = boot.debugging.start(command, boot.cwd)
         return debugger.wait() if debugger else 0
-    with (boot.work / "uart").open("wb") as uart:
-        program = subprocess.Popen(
-            command,
-            cwd=boot.cwd,
-            stdout=uart,
-            start_new_session=True,  # Ctrl-C is ours to handle
-            preexec_fn=lambda: host.prepare_child(None),
-        )
-    with program:
+    with start(command, boot.work, cwd=boot.cwd) as program:
         try:
             return follow(program, boot, console, lambda: _whereabouts(program, boot))
         finally:

@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from antler import host, soc
+from antler import soc
 from antler.boot import Boot
 from antler.console import ESCAPE, PROGRESS, Console
 from antler.errors import Failure
 from antler.options import Options
-from antler.runners import follow
+from antler.runners import follow, start
 from antler.soc import memory, simulator
 
 COUNTS = struct.Struct("<QQ")  # in the file `bus`; see bench.cpp
@@ -44,22 +44,15 @@ def launch(
     entry = memory.write(work / soc.RAM_FILE, image, ram, arguments)
     bench = simulator.program(cores)
     (work / "typed").write_text(typed)
-    with (work / "uart").open("wb") as uart, (work / "typed").open("rb") as keys:
-        return subprocess.Popen(
-            [bench, str(entry), str(harts), str(ram)],
-            cwd=work,
-            stdin=keys,
-            stdout=uart,
-            start_new_session=True,  # Ctrl-C is ours to handle
-            preexec_fn=lambda: host.prepare_child(None),
-        )
+    with (work / "typed").open("rb") as keys:
+        return start([bench, str(entry), str(harts), str(ram)], work, cwd=work, stdin=keys)
 
 
 def run(boot: Boot, console: Console) -> int:
     if boot.debugging:
         raise Failure("these cores have no debug port: use gdb on BOARD=virt32")
     cores = soc.cores_for(boot.options.harts)
-    with launch(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
+    with start(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
         try:
             status = follow(bench, boot, console, str)
         finally:
