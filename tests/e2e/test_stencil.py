@@ -95,5 +95,5 @@ def test_speed():
     naive = report(app="stencil", args="variant=outer")
     print(cycles, naive["cycles"])
     assert naive["result"] == result_for(128, 128, 64, 8)
-    assert cycles[1] / cycles[64] >= 55 and cycles[1] / cycles[256] >= 110
-    assert naive["cycles"] / cycles[64] >= 2
+    assert cycles[1] / cycles[64] >= 55 and cycles[1] / cycles[256] >= 135
+    assert naive["cycles"] / cycles[64] >= 10
