@@ -52,7 +52,7 @@ def run(boot: Boot, console: Console) -> int:
     if boot.debugging:
         raise Failure("these cores have no debug port: use gdb on BOARD=virt32")
     cores = soc.cores_for(boot.options.harts)
-    with start(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
+    with launch(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
         try:
             status = follow(bench, boot, console, str)
         finally:
