@@ -1,0 +1,14 @@
+"""A gas, as a matrix with a row for each cell: density, momentum (x, y, z), energy, pressure."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from antler.arrays import Array
+from antler.formats import matrix
+
+SUFFIXES = matrix.SUFFIXES
+COLUMNS = 6  # the rest are the kernel's own
+
+
+def write(file: Path, arrays: Sequence[Array]) -> None:
+    matrix.write(file, [arrays[0][:, :COLUMNS]])
