@@ -4,7 +4,7 @@
  * and a multiplication for each power replace some twenty calls of exp().
  *
  * The choice of steps magnifies any difference in rounding. To be the same on every board, this
- * uses no function of the C library, not even fma(), which newlib does not fuse in software. */
+ * uses no function of the C library, whose results differ from board to board. */
 #include "apps/rodinia/myocyte/myocyte.h"
 
 #define EXP __builtin_exp /* of constants only, which the compiler works out */
