@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
-from antler import cli, options
+from antler import cli, job, options
 from support import ROOT, TIME_LIMIT
 
+APPS_PAGE = ROOT / "docs/apps.md"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
@@ -48,3 +49,12 @@ def test_the_tutorial(tmp_path):
     runs = map(json.loads, (tmp_path / "cubes/results.jsonl").read_text().splitlines())
     default, wide = (run["cycles"] for run in runs if run["harts"] == 256)
     assert wide < 62_500 < default and (tmp_path / "cubes/speedup.png").exists()
+
+
+def test_every_workload_is_listed_with_its_parameters():
+    rows = re.findall(r"^\| \[`(\w+)`.*?\|.*?\|.*?\|(.*?)\|", APPS_PAGE.read_text(), re.M)
+    with job.built(options.Options()) as built:
+        workloads = [app for app in built.apps().values() if not app.microbenchmark]
+    assert {name: set(re.findall(r"\w+", listed)) for name, listed in rows} == {
+        app.app: {entry["parameter"] for entry in app.parameters} - {"seed"} for app in workloads
+    }
