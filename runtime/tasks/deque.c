@@ -98,8 +98,11 @@ bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__s
         return false;
 
     struct hart *outer = self->deque.victim;
+    uint8_t postponed = ant__running->postponed;
     self->deque.victim = victim;
+    ant__running->postponed = ant__teams_not_joined(self);
     ant__call_apart((ant_task_t){run_stolen, slot});
+    ant__running->postponed = postponed;
     self->deque.victim = outer;
     ant__cell_put(&slot->cell, ANT__CELL_SET);
     return true;

@@ -186,14 +186,18 @@ static inline bool suits(const struct job *job, unsigned depth, const ant_signal
 static void visit(struct job *job, bool run) {
     struct job *outer = ant__running->job;
     unsigned outer_depth = ant__running->depth;
+    uint8_t postponed = ant__running->postponed;
+    ant__running->postponed = ant__teams_not_joined(ant__self());
     if (run) {
         ant__running->job = job;
         ant__running->depth = job->fork.depth;
     }
-    if (run && run_tasks(job) && !job->fork.depth)
-        run_started(job);
-    else
+    bool started = run && run_tasks(job) && !job->fork.depth;
+    if (!started)
         leave(job);
+    ant__running->postponed = postponed;
+    if (started)
+        run_started(job);
     ant__running->job = outer;
     ant__running->depth = outer_depth;
 }

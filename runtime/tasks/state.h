@@ -43,14 +43,16 @@ struct pool {
 struct team {
     hal_word_t round;
     ant_task_t call;
-    bool whole_clusters; /* each member passes the call on to its cluster */
-    hal_word_t running;  /* members that have not returned */
+    bool whole_clusters;  /* each member passes the call on to its cluster */
+    hal_word_t all_round; /* a cluster's: the last ant_on_all() that was passed on to it */
+    hal_word_t running;   /* members that have not returned */
     hal_word_t busy;
     ant_signal_t done;
 };
 
 struct worker {
     hal_word_t team_round; /* the last of its cluster's that it has taken up */
+    hal_word_t all_round;  /* that team's */
     hal_word_t resting;    /* it has nothing at all to do */
     hal_word_t hungry;     /* its bit in the market is set */
 };

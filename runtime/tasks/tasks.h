@@ -19,6 +19,12 @@ static inline void ant__call_apart(ant_task_t call) {
 
 /* team.c. Runs the caller's part in a team, if one is waiting for it. A thread has none. */
 bool ant__serve_teams(struct hart *self);
+/* The teams that have begun, and that this hart has yet to join, as a mask for `postponed`.
+ *
+ * Work that it has just taken may come from such a team, whose members would then wait for work
+ * that lay buried under one of them. So it joins them only after that work. That holds up nobody
+ * for good: the work waits only for its own children, and the team's caller is not one. */
+uint8_t ant__teams_not_joined(const struct hart *self);
 
 /* pool.c */
 void ant__pool_init(struct pool *pool, unsigned first_hart, unsigned harts);

@@ -21,6 +21,7 @@ struct ant__context {
 
     struct job *job; /* whose task it is running, if any */
     unsigned depth;
+    uint8_t postponed;    /* see ant__teams_not_joined() */
     bool waited_for_lock; /* see ant__pause_between_errands() */
     bool lingers;         /* see linger() in scheduler.c */
 

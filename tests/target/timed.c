@@ -110,3 +110,34 @@ CASE(the_clock_crosses_32_bits) {
     }
     CHECK(last >> 32);
 }
+
+static void *keep_hart(void *unused) {
+    for (uint64_t end = ant_cycles() + 50000; ant_cycles() < end;)
+        continue;
+    return unused;
+}
+
+static void nap(void *unused, size_t index) {
+    (void)unused, (void)index;
+    ant_sleep(100000);
+}
+
+static void wait_for_a_fork(void *unused, size_t index) {
+    (void)index;
+    ant_fork(0, nap, unused, 1);
+}
+
+static void fork_and_meet(void *unused) {
+    if (ant_hart() == 0)
+        ant_fork(1, wait_for_a_fork, unused, 1);
+    ant_barrier();
+}
+
+/* Cluster 1 gets a task from the team before its busy leader has passed the team on. */
+CASE(a_team_is_not_joined_under_its_own_task) {
+    ant_thread_t *thread = ant_thread_create((int)ant_cluster_first_hart(1), keep_hart, NULL, 0);
+    CHECK(thread);
+    ant_sleep(5000);
+    ant_on_all(fork_and_meet, NULL);
+    ant_thread_join(thread);
+}
