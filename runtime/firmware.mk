@@ -89,9 +89,9 @@ $(OUT)/nolibc/%.o: %.S $(OUT)/settings
 	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
 # The apps' own names go out of sight, so that none can clash with one in a user's app.
-$(OUT)/apps.o: $(APPS) $(OUT)/objects
+$(OUT)/apps.o: $(APPS) $(OUT)/objects runtime/firmware.mk
 	$(CC) $(ARCH) -r -nostdlib $(APPS) -o $@
-	$(CROSS_COMPILE)objcopy -w -G main -G 'ant_[a-z]*' -G ant__main_stack_size $@
+	$(CROSS_COMPILE)objcopy -w -G main -G '!ant__app_*' -G 'ant_*' $@
 
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(OUT)/apps.o

@@ -21,7 +21,7 @@ static inline const ant_app_t *const *harness_next_app(const ant_app_t *const *e
 
 #define each_app(app)                                                                              \
     for (const ant_app_t *const *entry_ = ant__apps_start, *app;                                   \
-         entry_ < ant__apps_end && ((app) = *entry_); entry_ = harness_next_app(entry_))
+         entry_ < ant__apps_end && ((app) = *entry_, true); entry_ = harness_next_app(entry_))
 #define each_parameter(parameter, app)                                                             \
     for (const ant_parameter_t *parameter = (app)->parameters; (parameter) && (parameter)->name;   \
          (parameter)++)
