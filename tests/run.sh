@@ -23,7 +23,10 @@ if [ ! -x .cache/venv/bin/pytest ]; then
     exit 2
 fi
 PATH=$PWD/.cache/venv/bin:$PATH
+# Side by side, for much of building newlib is serial.
+case $goal in test*) qemu/bin/antler build --board virt32 >/dev/null & ;; esac
 qemu/bin/antler build >/dev/null
+wait
 
 case $goal in
 test) exec pytest -q -n auto --dist worksteal -m 'not full' -k "$only" tests ;;

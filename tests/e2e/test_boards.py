@@ -80,6 +80,7 @@ def test_a_sanitizer_catches(sanitize, bug, words):
     assert done.returncode and words in done.stderr and f"bugs.c:{line}" in done.stderr
 
 
+@pytest.mark.full
 def test_a_seed_finds_a_lost_wake_up():
     job = {"src": BUGS, "harts": 2, "args": "wake-up"}
     assert run(**job).returncode == 0

@@ -2,7 +2,7 @@
 
 FULLBODY := $(firstword $(wildcard $(foreach prefix,/usr /usr/local, \
     $(prefix)/share/opencv4/haarcascades/haarcascade_fullbody.xml)))
-FULLBODY_FOUND := $(or $(FULLBODY),nowhere) by $(PYTHON)
+FULLBODY_FOUND := $(or $(FULLBODY),nowhere) by $(realpath $(dir $(PYTHON)))
 $(eval $(call remember,fullbody,FULLBODY_FOUND))
 
 $(OUT)/fullbody.inc: $(FULLBODY) qemu/antler/formats/cascade.py $(OUT)/fullbody
