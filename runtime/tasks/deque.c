@@ -83,7 +83,8 @@ static void run_stolen(void *slot) {
     call->argument = call->function(call->argument);
 }
 
-bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__spawned *awaited) {
+static struct ant__spawned *take_oldest(const struct hart *self, struct hart *victim,
+                                        const struct ant__spawned *awaited) {
     struct deque *deque = &victim->deque;
     struct ant__spawned *slot = NULL;
     ant_lock(&deque->lock);
@@ -94,6 +95,13 @@ bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__s
         withdraw_if_empty(victim);
     }
     ant_unlock(&deque->lock);
+    return slot;
+}
+
+bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__spawned *awaited) {
+    ant_lock(&victim->deque.thieves);
+    struct ant__spawned *slot = ant__market_has(victim) ? take_oldest(self, victim, awaited) : NULL;
+    ant_unlock(&victim->deque.thieves);
     if (!slot)
         return false;
 

@@ -47,6 +47,11 @@ void ant__market_offer(const struct hart *self, bool offering) {
         hal_fetch_and(word, ~bit_of(self->hal.index));
 }
 
+bool ant__market_has(const struct hart *hart) {
+    return hal_load(&ant__chip.root->market.offering[hart->hal.index / ANT__WORD_BITS]) &
+           bit_of(hart->hal.index);
+}
+
 size_t ant__market_wake(const struct hart *self, size_t count) {
     hal_word_t *hungry = ant__chip.root->market.hungry;
     size_t woken = 0;

@@ -60,6 +60,7 @@ struct worker {
 /* Slots from `base` to `bottom` are stolen, to `split` on offer, and to the top private. */
 struct deque {
     ant_lock_t lock;
+    ant_lock_t thieves; /* they line up here, so that the owner never waits behind more than one */
     struct ant__spawned *base, *bottom, *split, *end;
     hal_word_t *spawn_below, *join_from; /* the owner's TLS */
     struct hart *victim;                 /* it waits for what the owner is running */

@@ -43,6 +43,7 @@ bool ant__steal_from(struct hart *self, struct hart *victim, const struct ant__s
 
 /* market.c */
 void ant__market_offer(const struct hart *self, bool offering);
+bool ant__market_has(const struct hart *hart);
 /* Wakes up to `count` idle harts, the nearest first, and returns how many. */
 size_t ant__market_wake(const struct hart *self, size_t count);
 /* Runs stolen spawns until there are none, and asks to be woken for the next. */

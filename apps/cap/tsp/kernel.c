@@ -12,7 +12,7 @@ struct pool {
 };
 
 /* Takes a task, and drops any before `first`, which the caller has seen to be pruned. */
-static size_t draw(ant_atomic_t *next_task, size_t first) {
+static size_t draw_from(ant_atomic_t *next_task, size_t first) {
     size_t task = ant_atomic_add(next_task, 1);
     if (task >= first)
         return task;
@@ -24,6 +24,12 @@ static size_t draw(ant_atomic_t *next_task, size_t first) {
     return ant_atomic_add(next_task, 1);
 }
 
+static size_t draw(struct tsp_cluster *cluster, size_t first) {
+    size_t task = draw_from(cluster->next_task, first);
+    ant_atomic_store(&cluster->drawn, task);
+    return task;
+}
+
 /* Below the place lie `count` tasks from `first` on, and `task` is one. Does that, and each that
  * the hart draws next, and returns the first that lies beyond. */
 static size_t do_tasks(struct search *search, const struct place *place, size_t first, size_t count,
@@ -32,7 +38,7 @@ static size_t do_tasks(struct search *search, const struct place *place, size_t 
     size_t roads = search->map.towns - 1 - place->steps;
     if (count == 1 || roads == 0) {
         tsp_search_below(search, place);
-        return draw(search->cluster->next_task, end);
+        return draw(search->cluster, end);
     }
     int64_t committed = tsp_committed(search, place);
     size_t each = count / roads;
@@ -48,7 +54,7 @@ static size_t do_tasks(struct search *search, const struct place *place, size_t 
         first += below;
         below = each;
     }
-    return task < end ? draw(search->cluster->next_task, end) : task;
+    return task < end ? draw(search->cluster, end) : task;
 }
 
 static void work(void *unused) {
@@ -59,7 +65,7 @@ static void work(void *unused) {
         home.unvisited |= home.roads[i].bit;
         home.ways_out += home.roads[i].onward->length;
     }
-    size_t task = draw(search.cluster->next_task, 0);
+    size_t task = draw(search.cluster, 0);
     if (task < search.cluster->tasks)
         do_tasks(&search, &home, 0, search.cluster->tasks, task);
 }
@@ -81,6 +87,7 @@ static void open_cluster(void *argument) {
     struct tsp_cluster *cluster = tsp_clusters[ant_cluster()] = ant_app_scratch(sizeof *cluster);
     cluster->use_trees = job.bound == TSP_MST;
     cluster->next_task = &pool->next_task;
+    ant_atomic_store(&cluster->drawn, 0);
     cluster->tasks = count_tasks((size_t)job.towns);
     tsp_map_open(&cluster->map, &job);
     tsp_news_open(&cluster->news);

@@ -7,8 +7,7 @@
 enum {
     PLACES_BETWEEN_NEWS = 160,
     /* A place is shared if it has so many towns left. A search can offer one only while it is
-     * there, so the larger ones are offered ahead of the need: in the last part of the pool, and
-     * from the start of a stolen branch. */
+     * there, so the larger ones are offered ahead of the need, in the last part of the pool. */
     TOWNS_TO_SHARE = 5,
     TOWNS_TO_SHARE_EARLY = 9,
     LAST_PART = 6,
@@ -23,6 +22,7 @@ struct junction {
     unsigned hart; /* whose search that is */
     const struct place *place;
     int64_t committed, limit;
+    size_t shared_steps;
     ant_atomic_t taken;
     uint8_t ranks[TSP_MOST_TOWNS];
 };
@@ -43,7 +43,7 @@ static void hear_news(struct search *search, size_t steps) {
     tsp_news_exchange(&cluster->news, &search->path, steps, &search->limit);
     search->until_news = PLACES_BETWEEN_NEWS;
 
-    size_t drawn = ant_atomic_load(cluster->next_task);
+    size_t drawn = ant_atomic_load(&cluster->drawn);
     if (drawn >= cluster->tasks)
         share_down_to(search, TOWNS_TO_SHARE);
     else if (drawn >= cluster->tasks - cluster->tasks / LAST_PART)
@@ -75,7 +75,7 @@ static __attribute__((noinline)) void steal(const struct junction *junction, siz
     for (size_t step = 0; step < place.steps; step++)
         place.roads = place.roads[search.path.choices[step]].onward;
     search.limit = junction->limit;
-    share_down_to(&search, TOWNS_TO_SHARE_EARLY);
+    search.shared_steps = junction->shared_steps;
     take_road(&search, &place, junction->committed, rank);
 }
 
@@ -92,7 +92,8 @@ static uintptr_t take_next_road(uintptr_t argument) {
 /* The spawns are all alike, so that the roads are still taken shortest first. */
 static __attribute__((noinline)) void share(struct search *search, const struct place *place,
                                             int64_t committed, const struct road *road) {
-    struct junction junction = {search, ant_hart(), place, committed, .limit = search->limit};
+    struct junction junction = {search,    ant_hart(),    place,
+                                committed, search->limit, .shared_steps = search->shared_steps};
     size_t count = 0;
     for (; road->length < search->limit - committed; road++)
         if (place->unvisited & road->bit)

@@ -11,6 +11,7 @@ struct tsp_cluster {
     struct news news;
     bool use_trees;
     ant_atomic_t *next_task; /* the chip's pool */
+    ant_atomic_t drawn;      /* by this cluster, lately: it tells how far the pool has got */
     size_t tasks;
 };
 
