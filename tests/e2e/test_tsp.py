@@ -142,4 +142,4 @@ def test_instructions():
 def test_speed_up():
     some, many = (report(app="tsp", class_="small", harts=harts) for harts in (16, 256))
     assert some["result"] == many["result"]
-    assert some["cycles"] / many["cycles"] >= 14.2  # the order of steals moves it by 1%
+    assert some["cycles"] / many["cycles"] >= 14.3  # the order of steals moves it by 1%

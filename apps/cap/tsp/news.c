@@ -52,14 +52,15 @@ void tsp_news_close(struct news *news) {
 }
 
 /* A full mailbox is tried again later. To wait would be to hang, if its cluster has finished. */
-static void send(struct news *news, bool is_new) {
+static void send(struct news *news) {
     news->to_send = false;
     for (unsigned i = 0; i < ant_clusters(); i++) {
         struct peer *peer = &news->peers[i];
-        if (i != ant_cluster() && (is_new || peer->behind))
+        if (i != ant_cluster() && (news->is_fresh || peer->behind))
             peer->behind = !ant_mailbox_try_send(peer->box, &news->best, sizeof news->best);
         news->to_send |= peer->behind;
     }
+    news->is_fresh = false;
 }
 
 static void receive(struct news *news) {
@@ -73,7 +74,7 @@ void tsp_news_exchange(struct news *news, const struct record *path, size_t step
         return;
     receive(news);
     if (news->to_send)
-        send(news, false);
+        send(news);
     *limit = news->best.length + may_precede(path, steps, &news->best);
     ant_unlock(&news->lock);
 }
@@ -81,8 +82,8 @@ void tsp_news_exchange(struct news *news, const struct record *path, size_t step
 void tsp_news_enter(struct news *news, const struct record *tour, int64_t *limit) {
     ant_lock(&news->lock);
     receive(news);
-    if (enter(&news->best, tour))
-        send(news, true);
+    if (enter(&news->best, tour)) /* they come in bursts, and the next exchange sends the last */
+        news->to_send = news->is_fresh = true;
     *limit = news->best.length + !may_precede(&news->best, TSP_MOST_TOWNS, tour);
     ant_unlock(&news->lock);
 }

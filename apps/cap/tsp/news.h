@@ -23,6 +23,7 @@ struct news {
     ant_lock_t lock; /* for all below */
     struct record best;
     struct peer *peers; /* one for each cluster */
+    bool is_fresh;      /* no peer has been sent it */
     bool to_send;
 };
 
