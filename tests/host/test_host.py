@@ -38,3 +38,7 @@ def test_device_tree(tmp_path):
 
 def test_the_small_printf_and_strtod(tmp_path):
     passes("small", tmp_path, "-lm")
+
+
+def test_fma(tmp_path):
+    passes("fused", tmp_path, "-lm")
