@@ -19,7 +19,7 @@ def seconds(harts, timing):
         assert built.run(output) == 0
         if timing == "native":  # where a cycle is a nanosecond
             return json.loads(output.getvalue())["cycles"] / 1e9
-        begin, end = model_log(built.work, "mark")
+        _, begin, end, _ = model_log(built.work, "mark")  # the outer two are the whole run's
     return (end - begin) / 1e9
 
 

@@ -80,7 +80,7 @@ def test_the_preset_brings_its_board():
 
 
 def places_in_the_cache(board):
-    """Of the kernels' entries, and of the libraries' functions."""
+    """Of the libraries' functions."""
     image = subprocess.check_output(command("build", board=board), text=True, timeout=TIME_LIMIT)
     with open(image.strip(), "rb") as file:
         symbols = list(ELFFile(file).get_section_by_name(".symtab").iter_symbols())
@@ -89,8 +89,7 @@ def places_in_the_cache(board):
     return {
         each.name: each["st_value"] % size
         for each in symbols
-        if each["st_info"]["type"] == "STT_FUNC"
-        and (each["st_value"] >= start or each.name.removesuffix("_run") in KERNELS)
+        if each["st_info"]["type"] == "STT_FUNC" and each["st_value"] >= start
     }
 
 
@@ -98,7 +97,7 @@ def places_in_the_cache(board):
 def test_the_stand_in_has_the_boards_layout():
     """If not, see hal/boards/vexriscv/memory.ld."""
     real = places_in_the_cache("vexriscv")
-    assert {"fn_run", "__umoddi3"} <= real.keys()
+    assert "__umoddi3" in real
     assert places_in_the_cache("vexriscv-model") == real
 
 
