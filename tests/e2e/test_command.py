@@ -79,6 +79,6 @@ def test_help_and_list():
 
 def test_runs_side_by_side_agree_to_the_byte():
     words = command(app="fast", harts=48, args="width=300 height=300", timeout=TIME_LIMIT)
-    runs = [subprocess.Popen(words, stdout=subprocess.PIPE) for _ in range(4)]
+    runs = [subprocess.Popen(words, stdout=subprocess.PIPE) for _ in range(10)]
     (only,) = {each.communicate()[0] for each in runs}
     assert b"verified      true" in only

@@ -2,7 +2,8 @@
  *
  * Hart 0 runs a task, and the others are idle. Any task may spawn, SPAWNS times in all, so every
  * tree of that size is tried; a deque has SLOTS slots. Each spawn runs once, its join returns its
- * result, nobody is left waiting, and what hart 0 offers is stolen if it waits for that. */
+ * result, nobody is left waiting, and what hart 0 offers is stolen if it waits for that.
+ * The thieves' own lock, which only orders them, is left out. */
 #include "wait.pml"
 
 #define NONE 255
