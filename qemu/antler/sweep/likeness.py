@@ -111,7 +111,8 @@ def figures(entries: Sequence[Record]) -> Iterator[tuple[str, Figure]]:
     keys = [key for key in rows[0] if all(key in row for row in rows)]
     table = np.array([[row[key] for key in keys] for row in rows])
 
-    figure = Figure(figsize=(10, 9))
+    room = math.sqrt(max(len(labels) / 10, 1))  # for the labels
+    figure = Figure(figsize=(10 * room, 9 * room))
     grid = figure.subplots(2, 2, gridspec_kw={"hspace": 0.3, "wspace": 0.25})
     for axes, title in zip(grid.flat, ("all features", *GROUPS), strict=True):
         columns = [i for i, (group, _) in enumerate(keys) if title in (group, "all features")]
