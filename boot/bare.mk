@@ -9,13 +9,18 @@ BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-f
 BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
 # Or another file's thread-local variable is reached through a relocation, which nobody applies.
 BOARD_FLAGS += -ftls-model=local-exec
-BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/*.c) hal/riscv/switch.S hal/riscv/context.c
+# Without the A extension an atomic store must take a lock: see runtime/libc/compiler/atomic.c.
+ifeq ($(filter __riscv_atomic,$(shell $(CROSS_COMPILE)gcc $(ARCH) -dM -E -xc /dev/null)),)
+BOARD_FLAGS += -fno-inline-atomics
+endif
+BOARD_FLAGS += -include hal/riscv/builtins.h
+BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/newlib/*.c) hal/riscv/switch.S hal/riscv/context.c
 LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
     -Wl,--orphan-handling=error
 SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
 SCRIPTS := linker/antler.ld $(wildcard $(BOARD_DIRS:%=%/memory.ld))
-ON_DEMAND_SOURCES := $(wildcard runtime/libc/*/*.c)
+ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,posix pthread cxx compiler))
 HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)
 
 $(LIBC)/ready:
-	runtime/libc/build-newlib.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC)
+	runtime/libc/newlib/build.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC)

@@ -1,4 +1,4 @@
-/* From reset to the runtime: learns the machine, and brings up its harts. */
+/* From reset to the runtime: discovers the machine, and brings up its harts. */
 #include "boot/boot.h"
 #include "boot/fdt.h"
 
@@ -18,25 +18,38 @@ hal_word_t boot_hart_count;
 
 /* Copies out all that is needed, so that the tree's memory is free RAM afterwards. */
 static void read_tree(const void *device_tree) {
-    struct fdt_facts facts = {
+    struct fdt_info info = {
         .address = (uintptr_t)boot_image_start,
         .ids = hal_machine.ids,
         .ids_max = HAL_MAX_HARTS,
         .arguments = hal_machine.arguments,
         .arguments_max = HAL_ARGUMENTS_MAX,
+        .reserved = hal_machine.reserved,
+        .reserved_max = HAL_MAX_RESERVED,
     };
-    const char *fault = boot_fdt_read(device_tree, SIZE_MAX, &facts);
+    const char *fault = boot_fdt_read(device_tree, SIZE_MAX, &info);
     if (fault)
         ant__refuse("the device tree at %p %s", device_tree, fault);
 
-    hal_machine.ram_start = (uintptr_t)facts.ram_start;
-    hal_machine.ram_end = facts.ram_end > UINTPTR_MAX ? UINTPTR_MAX : (uintptr_t)facts.ram_end;
-    hal_machine.timebase_hz = facts.timebase_hz;
-    hal_machine.hart_count = facts.hart_count;
+    for (unsigned i = 0; i < info.reserved_count; i++) {
+        struct hal_range range = info.reserved[i];
+        if (range.start < (uintptr_t)boot_image_end && (uintptr_t)boot_image_start < range.end)
+            ant__refuse(
+                "the device tree reserves %p to %p, but the image lies at %p to %p: move one "
+                "of them",
+                (void *)range.start, (void *)range.end, (void *)boot_image_start,
+                (void *)boot_image_end);
+    }
+
+    hal_machine.ram_start = info.ram.start;
+    hal_machine.ram_end = info.ram.end;
+    hal_machine.reserved_count = info.reserved_count;
+    hal_machine.timebase_hz = info.timebase_hz;
+    hal_machine.hart_count = info.hart_count;
 }
 
-/* Completes what hal_board_init() has said. */
-static void believe_board(void) {
+/* Without a device tree: fills in what hal_board_init() has left out. */
+static void read_board(void) {
     unsigned harts = hal_machine.hart_count;
     if (!harts || harts > HAL_MAX_HARTS)
         ant__refuse("hal_board_init() gives %u harts, not 1 to %u", harts, HAL_MAX_HARTS);
@@ -48,11 +61,11 @@ static void believe_board(void) {
         hal_machine.ram_end = (uintptr_t)boot_ram_end;
 }
 
-static void learn_machine(const void *device_tree) {
+static void discover_machine(const void *device_tree) {
     if (HAL_BOARD_HAS_TREE)
         read_tree(device_tree);
     else
-        believe_board();
+        read_board();
     hal_machine.vector_bits = hal_vector_start();
     hal_machine.free_start = (uintptr_t)boot_image_end;
     hal_machine.tls_image = boot_tls_start;
@@ -61,7 +74,8 @@ static void learn_machine(const void *device_tree) {
     hal_machine.tls_align = boot_tls_shape.align;
 }
 
-/* They follow the boot stack. The device tree may have lain among them. */
+/* Clears the program's .bss, which follows the boot stack. If RAM started as zeros, only the part
+ * that held the device tree needs it. */
 static void clear_program_variables(const void *device_tree) {
     uintptr_t start = (uintptr_t)boot_stack_top;
     uintptr_t end = (uintptr_t)boot_image_end;
@@ -79,7 +93,7 @@ static void clear_program_variables(const void *device_tree) {
 void boot_prepare(uintptr_t id, const void *device_tree) {
     __builtin_memset(boot_bss_start, 0, (uintptr_t)boot_bss_end - (uintptr_t)boot_bss_start);
     hal_init((uintptr_t)boot_runtime_start, (uintptr_t)boot_runtime_end);
-    learn_machine(device_tree);
+    discover_machine(device_tree);
     ant__lay_out();
     clear_program_variables(device_tree);
     hal_describe_chip();
@@ -92,7 +106,8 @@ void boot_prepare(uintptr_t id, const void *device_tree) {
             hal_board_start(hal_machine.ids[i], boot_start);
 }
 
-/* Entry 1 forbids all from entry 0's address up to its own. Only a locked entry binds machine mode.
+/* PMP entry 1 forbids every access from entry 0's address up to its own. It is locked, because only
+ * locked entries apply to machine mode.
  */
 static void guard_stack(const struct hal_hart *self) {
     enum { TOP_OF_RANGE = 0x08, LOCKED = 0x80 };

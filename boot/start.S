@@ -25,15 +25,16 @@
 #endif
 .endm
 
-/* Falls through for one of the first harts that try, and sends all the rest to `others`. */
-.macro first_to word, others
+/* Falls through for exactly one hart, and sends all the rest to `others`. `word` starts as 0. */
+.macro elect word, others
     la t0, \word
 #ifdef __riscv_atomic
     li t1, 1
     amoswap.w.aq t1, t1, (t0)
     bnez t1, \others
 #else
-    /* Fischer's way: whoever found the word free writes its name, and waits until all such have. */
+    /* Fischer's algorithm: each hart that finds the word free writes its id + 1, and waits for any
+     * other such hart to do the same. The last writer wins. */
     read_id t2
     addi t2, t2, 1
     lw t1, (t0)
@@ -53,7 +54,7 @@
 boot_start:
     load_gp
     read_id s0
-    la tp, boot_tls_start       /* the template itself, where hal_self is NULL */
+    la tp, boot_tls_start       /* the TLS template, in which hal_self is NULL */
     csrw HAL_CSR(scratch), tp
     la t0, trap
     csrw HAL_CSR(tvec), t0
@@ -65,18 +66,18 @@ boot_start:
     csrw fcsr, zero
 #endif
 #ifdef __riscv_atomic
-    first_to lottery, look
+    elect boot_hart_chosen, find_self
 #else
-    bnez s0, wait               /* before looking: an incoherent cache would keep the answer */
+    bnez s0, wait               /* wait first: an incoherent cache would keep a stale 0 */
 #endif
     la sp, boot_stack_top
     mv a0, s0
     call boot_prepare
-    j look
+    j find_self
 
 wait:
     wfi
-look:
+find_self:
     HAL_LOAD t0, boot_harts
     beqz t0, wait
     fence r, rw                 /* acquire: the table, and all that it points to */
@@ -105,18 +106,18 @@ found:
 trap:
     load_gp
     csrr tp, HAL_CSR(scratch)
-    first_to trapped, trapped_too
+    elect trap_hart_chosen, other_traps
     mv a0, ra
     mv a1, sp
     mv a2, s0
     la sp, boot_stack_top
     tail boot_trap
-trapped_too:                    /* spins, for the chip model waits for ever on a hart in `wfi` */
-    j trapped_too
+other_traps:                    /* spins: the chip model would wait for ever on a hart in `wfi` */
+    j other_traps
 
     .data
     .balign 4
-lottery:
+boot_hart_chosen:
     .word 0
-trapped:
+trap_hart_chosen:
     .word 0

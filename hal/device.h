@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define HAL_DEVICE_VERSION 2
+#define HAL_DEVICE_VERSION 4
 
 enum hal_device_command {
     /* Once, first. Eight bytes after the doorbell stands the 32-bit distance from there to a
@@ -37,6 +37,9 @@ enum hal_device_command {
     HAL_DEVICE_BEGIN_SPAN,
     /* Ends the run with status argument[0]. */
     HAL_DEVICE_EXIT,
+    /* While argument[0] is 1, only instructions take time, on all harts, and caches stay as they
+     * are. It is for work that nobody times. */
+    HAL_DEVICE_FAST_FORWARD,
     HAL_DEVICE_COMMAND_END
 };
 
@@ -63,6 +66,9 @@ struct hal_device_chip {
     uint64_t ram_start, ram_end;
     uint64_t scratch_start, scratch_stride; /* cluster c's is at start + c * stride */
     uint64_t hart_table;
+    /* For the counter CSRs in code from runtime_start to code_end: three words within reach of gp,
+     * which are the device's own, and the rate of `time`. */
+    uint64_t code_end, counter_window, global_pointer, timebase_hz;
     uint32_t harts, main_hart;
     uint32_t clusters, io_clusters; /* an I/O cluster comes after the others */
 };
@@ -76,14 +82,32 @@ struct hal_device_transfer {
 
 enum hal_activity { HAL_COMPUTE, HAL_COMMUNICATION, HAL_RUNTIME, HAL_IDLE, HAL_ACTIVITIES };
 
-/* Totals since time started. */
+/* What the memory system counts. docs/report.md describes each. */
+enum hal_memory_count {
+    HAL_L1_HITS,
+    HAL_L1_MISSES,
+    HAL_L2_HITS,
+    HAL_L2_MISSES,
+    HAL_COHERENCE_MISSES,
+    HAL_INVALIDATIONS,
+    HAL_WRITEBACKS,
+    HAL_PREFETCHES,
+    HAL_FETCH_MISSES,
+    HAL_REMOTE_ACCESSES,
+    HAL_DRAM_READ_BYTES,
+    HAL_DRAM_WRITE_BYTES,
+    HAL_MEMORY_COUNTS
+};
+
+/* Totals since time started, modulo 2^64. */
 struct hal_device_counters {
     uint64_t cycles;
     uint64_t instructions;
     uint64_t dma_bytes;
-    uint64_t picojoules;
+    uint64_t picojoules, picojoules_high; /* the halves of 128 bits */
     uint64_t hart_cycles[HAL_ACTIVITIES]; /* sums to cycles * harts */
     uint64_t main_cycles[HAL_ACTIVITIES]; /* the main hart's part of that */
+    uint64_t memory[HAL_MEMORY_COUNTS];
 };
 
 #endif

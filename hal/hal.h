@@ -11,8 +11,17 @@
 #include <stdint.h>
 
 #include "hal/device.h"
+#include "hal/range.h"
 
 #define HAL_NEVER UINT64_MAX
+
+/* For functions that get inlined into programs. The debugging information then tells the analyses
+ * that their code is the runtime's. Without optimisation, GCC would emit them as the program's. */
+#ifdef __OPTIMIZE__
+#define HAL_INLINE static inline __attribute__((artificial))
+#else
+#define HAL_INLINE static inline __attribute__((artificial, always_inline))
+#endif
 
 /* The one type that harts share without a lock. */
 typedef uintptr_t hal_word_t;
@@ -44,6 +53,9 @@ struct hal_hart {
  *
  * HAL_BOARD_HAS_TREE says whether a device tree comes in a1. If not, hal_board_init() sets
  * hal_machine.hart_count; also `ids`, unless they count from 0, and `ram_end`, unless memory.ld's.
+ *
+ * A board may also define these as macros: hal_board_hart_online(self), which each hart calls
+ * before it first reads the time, and hal_board_fast_forward(on), which hal_fast_forward() calls.
  *
  * The atomics, on hal_word_t. hal/riscv/atomic.h has them for the A extension, and locked.h beside
  * it makes them from a lock:
@@ -91,9 +103,21 @@ void hal_host_exit(int status);
 
 #include "hal_board.h"
 
+/* Whether the kernel checks what its functions need of their callers. */
+#ifndef HAL_ASSERTS
+#define HAL_ASSERTS 0
+#endif
+
+#include "hal/events.h"
+
 /* hal_store_release, for a word that no atomic changes. It needs no lock on any board. */
 #ifndef hal_publish
 #define hal_publish hal_store_release
+#endif
+
+/* Brings the line of a word of RAM into the cache, ready to be written. It may do nothing. */
+#ifndef hal_prefetch_for_write
+#define hal_prefetch_for_write(word) ((void)(word))
 #endif
 
 /* ---- Threads and backtraces: hal/riscv/ has these for every RISC-V board ---- */
@@ -114,10 +138,17 @@ void hal_call_on_stack(void *stack, size_t size, void (*function)(void *), void 
 
 /* hal_trace_here(&trace) takes a trace that holds until its caller returns. */
 void hal_trace_of(const struct hal_context *context, struct hal_trace *trace);
-/* Prints a line that qemu/antler/backtrace.py turns into source lines. */
+/* Prints a line that qemu/antler/elf/backtrace.py turns into source lines. */
 void hal_trace_print(const struct hal_trace *trace, uintptr_t stack_bottom, uintptr_t stack_top);
 
 /* ---- What boot finds, and the runtime completes ---- */
+
+#if HAL_BOARD_HAS_TREE
+#define HAL_MAX_RESERVED 128
+#else
+#define HAL_MAX_RESERVED 0
+#endif
+#define hal_reserved_count() (HAL_MAX_RESERVED ? hal_machine.reserved_count : 0)
 
 struct hal_machine {
     uintptr_t ram_start, free_start, ram_end; /* the image ends at free_start */
@@ -135,6 +166,10 @@ struct hal_machine {
     struct hal_hart *harts[HAL_MAX_HARTS];
     unsigned main_hart, clusters, io_clusters;
     uintptr_t scratch_start, scratch_stride;
+
+    /* What the device tree reserves within RAM: in order of address, and none touches another. */
+    unsigned reserved_count;
+    struct hal_range reserved[HAL_MAX_RESERVED + 1];
 };
 extern struct hal_machine hal_machine;
 
@@ -151,7 +186,10 @@ unsigned hal_vector_start(void);
 /* NULL until this hart is online. */
 extern __thread struct hal_hart *hal_self __attribute__((tls_model("local-exec")));
 
-/* The runtime's side of booting. One hart lays out memory; then each runs, on its own stack. */
+/* ---- Hooks: the runtime defines these, and they are all of it that hal/ and boot/ may call ----
+ */
+
+/* One hart lays out memory; then each runs, on its own stack. */
 void ant__lay_out(void);
 _Noreturn void ant__run_hart(void);
 _Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -174,14 +212,17 @@ static inline uint64_t hal_cycles(void);
 void hal_counters(struct hal_device_counters *counters);
 /* The same, and tells the device that a timed span lasts from here to the next reading. */
 void hal_begin_span(struct hal_device_counters *counters, const char *name);
+/* Tells the device that nobody times what the harts do while this is on. */
+void hal_fast_forward(bool on);
 
 /* Sleeps until woken. A wake-up that came early is kept, one may come for no reason, and the
  * waker's earlier stores are visible after it. Returns false if all harts would sleep for ever,
  * and so does the next sleep of a hart that the caller then wakes. */
 static inline bool hal_sleep(bool for_data);
 void hal_sleep_until(uint64_t cycle);
-/* Wakes `count` harts from index `first`, other than the caller. */
-static inline void hal_wake(unsigned first, unsigned count);
+/* Wakes `count` harts from index `first`, other than the caller. If there is any, it orders all
+ * earlier accesses before all later ones. */
+static inline void hal_wake(size_t first, size_t count);
 
 /* The bytes move at some time between the two. Both return false for a transfer outside RAM. */
 bool hal_dma_start(struct hal_device_transfer *transfer);

@@ -53,8 +53,9 @@ SECTIONS {
     ant_per_cluster : { *(ant_per_cluster) } >RAM :code
     ant_per_hart : { *(ant_per_hart) } >RAM :code
 
-    /* Each hart gets a copy of these two. */
-    .tdata ALIGN(4096) : {
+    /* Each hart gets a copy of these two. QEMU is slow to write to a page that has code, so data
+     * starts a new one unless RAM is short. */
+    .tdata ALIGN(LENGTH(RAM) < 1M ? 64 : 4096) : {
         boot_tls_start = .;
         *(.tdata.hot)
         *(.tdata .tdata.*)
@@ -65,6 +66,7 @@ SECTIONS {
         *(.data .data.*)
         *(.got .got.plt)
         __global_pointer$ = . + 0x800;
+        *(.sdata.first)
         *(.srodata .srodata.*)
         *(.sdata .sdata.*)
         . = ALIGN(8);
@@ -91,6 +93,7 @@ SECTIONS {
         boot_image_end = .;
     } >RAM :NONE
 
+    .antler.events 0 : { *(.antler.events) } /* see hal/events.h */
     .riscv.attributes 0 : { *(.riscv.attributes) }
     .comment 0 : { *(.comment) }
     .debug_abbrev 0 : { *(.debug_abbrev) }

@@ -2,7 +2,8 @@
 #
 # The antler command runs this, under a lock, with BOARD, BOARD_DIR, OUT, CACHE, CROSS_COMPILE,
 # TOOLCHAIN_ID and PYTHON set, and VECTOR if board.toml says so. Other runs may be reading what it
-# replaces, so each product appears by a rename.
+# replaces, and it may be killed, so each product is written as $@.new and then renamed. Every child
+# inherits the lock, so no two builds ever write the same draft.
 
 # `parts` is only the libraries and the sources in PARTS, for an image of a few apps.
 .DEFAULT_GOAL := $(or $(GOAL),all)
@@ -32,8 +33,9 @@ OWN_FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -Werror -ffp-contract=off -fno-math
     -fno-schedule-insns -fdebug-prefix-map="$(CURDIR)"=. -DHAL_BOARD_NAME='"$(BOARD)"'
 
 objects = $(patsubst %,$(OUT)/%.o,$(basename $(sort $1)))
-PORTABLE := $(filter-out runtime/libc/% runtime/glibc/% runtime/nolibc/% runtime/openmp/%, \
-    $(wildcard hal/drivers/*.c runtime/*/*.c))
+CORE := $(wildcard hal/drivers/*.c runtime/init/*/*.c \
+    $(patsubst %,runtime/%/*.c,lib kernel memory sync ipc tasks threads debug init))
+PORTABLE := $(CORE) $(wildcard runtime/report/*.c runtime/libc/*.c)
 RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
 # Linked only if called for, so a program may use the same names for things of its own.
 ON_DEMAND := $(call objects,$(ON_DEMAND_SOURCES))
@@ -44,9 +46,9 @@ all: $(OUT)/antler.elf $(OUT)/libapps.a
 headers: $(HEADERS)
 
 # For CFLAGS=-nolibc: what needs no C library, and the little that stands in for one.
-CORE := boot hal $(addprefix runtime/,core debug ipc memory selftest standalone sync tasks threads)
-WITHOUT_LIBC := $(call objects,$(addprefix nolibc/,$(wildcard runtime/nolibc/*.c) \
-    $(filter $(CORE:%=%/%) $(BOARD_DIR)/%,$(PORTABLE) $(BOARD_SOURCES))))
+WITHOUT_LIBC := $(call objects,$(addprefix nolibc/,$(wildcard runtime/libc/minimal/*.c) \
+    runtime/libc/compiler/atomic.c \
+    $(CORE) $(filter boot/% hal/% $(BOARD_DIR)/%,$(BOARD_SOURCES))))
 nolibc: $(OUT)/nolibc/libantler.a
 
 # Rewritten only if it would differ, and everything depends on it.
@@ -59,39 +61,48 @@ own $(OWN_FLAGS)
 endef
 define remember
 ifneq ($$(file <$(OUT)/$1),$$($2))
-$$(file >$(OUT)/$1,$$($2))
+$$(file >$(OUT)/$1.new,$$($2))
+$$(shell mv $(OUT)/$1.new $(OUT)/$1)
 endif
 endef
 OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC)
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
+# The list of headers is renamed first, so that no object is ever without one.
+define compile
+@mkdir -p $(@D)
+$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) $1 -MMD -MP -MT $@ -MF $(@:.o=.d).new -c $< -o $@.new
+@mv $(@:.o=.d).new $(@:.o=.d) && mv $@.new $@
+endef
+
 include $(wildcard apps/*/*/*.mk)
 
-$(OUT)/%.o: %.c $(OUT)/settings $(HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+# These may give single objects flags of their own.
+RULES := runtime/firmware.mk $(BOARD_DIR)/board.mk
 
-$(OUT)/%.o: %.S $(OUT)/settings
-	@mkdir -p $(@D)
-	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+$(OUT)/%.o: %.c $(OUT)/settings $(RULES) $(HEADERS)
+	$(call compile)
 
-# Never timed.
-$(OUT)/runtime/standalone/%.o: OWN_FLAGS += -Os
+$(OUT)/%.o: %.S $(OUT)/settings $(RULES)
+	$(call compile)
 
-# For size. Freestanding, or GCC makes memset's loop a call to memset.
-$(OUT)/nolibc/%.o: %.c $(OUT)/settings $(HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -Os -ffreestanding -MMD -MP -c $< -o $@
+# Seldom timed, and a port may have only 128 KiB.
+SMALL := $(addprefix runtime/,init/% libc/small/% report/report report/format kernel/panic \
+    kernel/deadlock) apps/harness/%
+$(addprefix $(OUT)/,$(SMALL:=.o)): OWN_FLAGS += -Os
 
-$(OUT)/nolibc/%.o: %.S $(OUT)/settings
-	@mkdir -p $(@D)
-	$(CC) $(TARGET_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+# For size, with shared prologues. Freestanding, or GCC makes memset's loop a call to memset.
+$(OUT)/nolibc/%.o: %.c $(OUT)/settings $(RULES) $(HEADERS)
+	$(call compile,-Os -msave-restore -ffreestanding)
+
+$(OUT)/nolibc/%.o: %.S $(OUT)/settings $(RULES)
+	$(call compile)
 
 # The apps' own names go out of sight, so that none can clash with one in a user's app.
 $(OUT)/apps.o: $(APPS) $(OUT)/objects runtime/firmware.mk
-	$(CC) $(ARCH) -r -nostdlib $(APPS) -o $@
-	$(CROSS_COMPILE)objcopy -w -G main -G '!ant__app_*' -G 'ant_*' $@
+	$(CC) $(ARCH) -r -nostdlib $(APPS) -o $@.new
+	$(CROSS_COMPILE)objcopy -w -G main -G '!ant__app_*' -G 'ant_*' $@.new && mv $@.new $@
 
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(OUT)/apps.o
@@ -106,5 +117,4 @@ $(ARCHIVES) $(OUT)/nolibc/libantler.a: $(OUT)/objects
 $(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
 
-.DELETE_ON_ERROR:
 -include $(OBJECTS:.o=.d) $(patsubst %.o,%.d,$(call objects,$(PARTS)))

@@ -10,6 +10,13 @@ void hal_init(uintptr_t runtime_start, uintptr_t runtime_end) {
     chip.runtime_start = runtime_start;
     chip.runtime_end = runtime_end;
 #if HAL_BOARD_HAS_DEVICE
+    extern char boot_code_end[];
+    static uint64_t counter_window[3] __attribute__((section(".sdata.first")));
+    uintptr_t gp;
+    __asm__("mv %0, gp" : "=r"(gp));
+    chip.global_pointer = gp;
+    chip.counter_window = (uintptr_t)counter_window;
+    chip.code_end = (uintptr_t)boot_code_end;
     __asm__ volatile(".option push\n"
                      ".option norvc\n"
                      ".option norelax\n"
@@ -26,7 +33,7 @@ void hal_init(uintptr_t runtime_start, uintptr_t runtime_end) {
 
 void hal_describe_chip(void) {
     static struct hal_device_hart table[HAL_BOARD_HAS_DEVICE ? HAL_MAX_HARTS : 1];
-    if (!chip.clock_hz)
+    if (!HAL_BOARD_HAS_DEVICE || !chip.clock_hz)
         return;
     for (unsigned i = 0; i < hal_machine.hart_count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
@@ -44,6 +51,7 @@ void hal_describe_chip(void) {
     chip.ram_end = hal_machine.ram_end;
     chip.scratch_start = hal_machine.scratch_start;
     chip.scratch_stride = hal_machine.scratch_stride;
+    chip.timebase_hz = hal_machine.timebase_hz;
     chip.hart_table = (uintptr_t)table;
     chip.harts = hal_machine.hart_count;
     chip.main_hart = hal_machine.main_hart;
@@ -56,8 +64,15 @@ void hal_hart_online(struct hal_hart *self) {
     /* A wake-up by the device takes ten cycles, which leaves nothing for polling to save. */
     self->spins = hal_has_device(self) ? 0 : HAL_BOARD_SPINS;
     hal_self = self;
-    if (self->has_device)
-        hal_ring(HAL_DEVICE_JOIN);
+#ifdef hal_board_hart_online
+    hal_board_hart_online(self);
+#endif
+    if (!self->has_device)
+        return;
+#ifdef hal_board_prepare_hart
+    hal_board_prepare_hart();
+#endif
+    hal_ring(HAL_DEVICE_JOIN);
 }
 
 void hal_exit(int status) {
@@ -102,6 +117,16 @@ void hal_begin_span(struct hal_device_counters *counters, const char *name) {
     hal_ring(HAL_DEVICE_BEGIN_SPAN);
 }
 
+void hal_fast_forward(bool on) {
+#ifdef hal_board_fast_forward
+    hal_board_fast_forward(on);
+#endif
+    if (hal_is_modelled(hal_self)) {
+        hal_self->registers.argument[0] = on;
+        hal_ring(HAL_DEVICE_FAST_FORWARD);
+    }
+}
+
 void hal_sleep_until(uint64_t cycle) {
     if (!hal_has_device(hal_self)) {
         hal_native_sleep(cycle);
@@ -111,10 +136,28 @@ void hal_sleep_until(uint64_t cycle) {
     hal_ring(HAL_DEVICE_SLEEP_UNTIL);
 }
 
+/* Whether the rows stay within the address space. A stride may be negative. */
+static bool rows_fit(uintptr_t start, intptr_t stride, size_t rows, size_t row_bytes) {
+    intptr_t offset;
+    uintptr_t last;
+    return !__builtin_mul_overflow(stride, rows - 1, &offset) &&
+           !__builtin_add_overflow(start, offset, &last) && row_bytes - 1 <= ~start &&
+           row_bytes - 1 <= ~last;
+}
+
+static __attribute__((noinline)) bool is_addressable(const struct hal_device_transfer *transfer) {
+    size_t rows = (size_t)transfer->rows;
+    size_t row_bytes = (size_t)transfer->row_bytes;
+    size_t bytes;
+    return !__builtin_mul_overflow(rows, row_bytes, &bytes) &&
+           rows_fit((uintptr_t)transfer->to, (intptr_t)transfer->to_stride, rows, row_bytes) &&
+           rows_fit((uintptr_t)transfer->from, (intptr_t)transfer->from_stride, rows, row_bytes);
+}
+
 bool hal_dma_start(struct hal_device_transfer *transfer) {
     struct hal_hart *self = hal_self;
     if (!hal_has_device(self))
-        return true;
+        return is_addressable(transfer);
     self->registers.argument[0] = (uintptr_t)transfer;
     hal_ring(HAL_DEVICE_DMA_START);
     return !self->registers.result;

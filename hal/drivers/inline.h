@@ -14,7 +14,7 @@
 #endif
 
 bool hal_native_sleep(uint64_t deadline);
-void hal_native_wake(unsigned first, unsigned count);
+void hal_native_wake(size_t first, size_t count);
 
 static inline bool hal_is_modelled(const struct hal_hart *self) {
     return HAL_BOARD_HAS_DEVICE && __builtin_expect(self->has_device, 1);
@@ -32,10 +32,8 @@ static inline uint64_t hal_cycles(void) {
     return self->registers.result;
 }
 
-static inline bool hal_sleep(bool for_data) {
-    struct hal_hart *self = hal_self;
-    if (!hal_has_device(self))
-        return hal_native_sleep(HAL_NEVER);
+/* hal_sleep(), for a caller that knows that its hart has the device. */
+static inline bool hal_device_sleep(const struct hal_hart *self, bool for_data) {
     if (for_data)
         hal_ring(HAL_DEVICE_SLEEP_FOR_DATA);
     else
@@ -43,7 +41,12 @@ static inline bool hal_sleep(bool for_data) {
     return !self->registers.result;
 }
 
-static inline void hal_wake(unsigned first, unsigned count) {
+static inline bool hal_sleep(bool for_data) {
+    struct hal_hart *self = hal_self;
+    return hal_has_device(self) ? hal_device_sleep(self, for_data) : hal_native_sleep(HAL_NEVER);
+}
+
+static inline void hal_wake(size_t first, size_t count) {
     struct hal_hart *self = hal_self;
     if (!hal_has_device(self)) {
         hal_native_wake(first, count);

@@ -9,8 +9,8 @@ enum { WATCHES_A_SECOND = 4 };
 
 static hal_word_t deadlocked;
 
-void hal_native_wake(unsigned first, unsigned count) {
-    for (unsigned i = first; i < first + count; i++) {
+void hal_native_wake(size_t first, size_t count) {
+    for (size_t i = first; i < first + count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
         /* Releases what the sleeper was waiting for. */
         if (hart != hal_self && hal_swap(&hart->sleep_state, WOKEN) >= ASLEEP)

@@ -1,4 +1,4 @@
-/* For assembly files: a function that the linker may drop, and a debugger can leave. */
+/* For assembly files: a function in a section of its own, with unwind information. */
 /* clang-format off */
     .cfi_sections .debug_frame
 

@@ -9,27 +9,27 @@
 #define HAL_WIDTH ".w"
 #endif
 
-static inline hal_word_t hal_load(const hal_word_t *word) {
+HAL_INLINE hal_word_t hal_load(const hal_word_t *word) {
     return *(const volatile hal_word_t *)word;
 }
 
-static inline void hal_store(hal_word_t *word, hal_word_t value) {
+HAL_INLINE void hal_store(hal_word_t *word, hal_word_t value) {
     *(volatile hal_word_t *)word = value;
 }
 
-static inline hal_word_t hal_load_acquire(const hal_word_t *word) {
+HAL_INLINE hal_word_t hal_load_acquire(const hal_word_t *word) {
     hal_word_t value = hal_load(word);
     __asm__ volatile("fence r, rw" : : : "memory");
     return value;
 }
 
-static inline void hal_store_release(hal_word_t *word, hal_word_t value) {
+HAL_INLINE void hal_store_release(hal_word_t *word, hal_word_t value) {
     __asm__ volatile("fence rw, w" : : : "memory");
     hal_store(word, value);
 }
 
 #define HAL_DEFINE_AMO(name, instruction)                                                          \
-    static inline hal_word_t name(hal_word_t *word, hal_word_t operand) {                          \
+    HAL_INLINE hal_word_t name(hal_word_t *word, hal_word_t operand) {                             \
         hal_word_t old;                                                                            \
         __asm__ volatile(instruction HAL_WIDTH ".aqrl %0, %z2, %1"                                 \
                          : "=r"(old), "+A"(*word)                                                  \
@@ -42,9 +42,12 @@ HAL_DEFINE_AMO(hal_fetch_add, "amoadd")
 HAL_DEFINE_AMO(hal_fetch_or, "amoor")
 HAL_DEFINE_AMO(hal_fetch_and, "amoand")
 
+/* An atomic that changes nothing. Zicbop's prefetch.w is a hint that few cores act on. */
+#define hal_prefetch_for_write(word) __asm__ volatile("amoor.w zero, zero, (%0)" : : "r"(word))
+
 /* Returns the old value: `expected` on success. The loop is a constrained one, which the A
  * extension promises will make progress. */
-static inline hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected, hal_word_t value) {
+HAL_INLINE hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected, hal_word_t value) {
     hal_word_t old;
     hal_word_t failed;
     __asm__ volatile("1: lr" HAL_WIDTH ".aqrl %0, %2\n"

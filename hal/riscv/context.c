@@ -1,7 +1,7 @@
-/* Making contexts, and printing where one is. */
+/* Creates thread contexts, and prints their stacks for backtraces. */
 #include "hal/hal.h"
 
-enum { STACK_ALIGNMENT = 16, MOST_WORDS = 400 };
+enum { STACK_ALIGNMENT = 16, MAX_WORDS = 400 };
 
 _Static_assert(offsetof(struct hal_context, s) == 4 * sizeof(uintptr_t), "see switch.S");
 
@@ -28,12 +28,13 @@ void hal_trace_of(const struct hal_context *context, struct hal_trace *trace) {
     *trace = (struct hal_trace){context->ra - 1, context->ra, context->sp, context->s[0]};
 }
 
-/* Of the stack, only words that may be a return address or a frame pointer, by their offsets. */
+/* Prints only the stack words that may be a return address or a frame pointer, with their offsets.
+ */
 void hal_trace_print(const struct hal_trace *trace, uintptr_t stack_bottom, uintptr_t stack_top) {
     ant__console_print("    stack %zx %zx %zx %zx", (size_t)trace->pc, (size_t)trace->ra,
                        (size_t)trace->sp, (size_t)trace->fp);
     uintptr_t at = trace->sp > stack_bottom ? trace->sp & -sizeof at : stack_bottom;
-    for (unsigned printed = 0; at < stack_top && printed < MOST_WORDS; at += sizeof at) {
+    for (unsigned printed = 0; at < stack_top && printed < MAX_WORDS; at += sizeof at) {
         uintptr_t word = *(const uintptr_t *)at;
         if ((word >= (uintptr_t)boot_image_start && word < (uintptr_t)boot_code_end) ||
             (word > at && word <= stack_top)) {

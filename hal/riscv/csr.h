@@ -17,7 +17,8 @@
 #define HAL_STATUS_VECTOR_ON 0x200
 #define HAL_STATUS_VECTOR_USED 0x400 /* a change to any vector state sets it */
 
-/* The bits above fcsr in a saved context. So a switch without a vector unit pays only a branch. */
+/* Set above the fcsr bits of a saved context if the hart has a vector unit. Keeping the flag there
+ * costs a switch on other harts only one branch. */
 #define HAL_CONTEXT_HAS_VECTORS (-0x100)
 
 #define hal_csr_read(name)                                                                         \

@@ -1,7 +1,7 @@
 /* Atomics from the board's lock; see locked.h. */
 #include "hal/hal.h"
 
-static inline volatile hal_word_t *seize(hal_word_t *word) {
+static inline volatile hal_word_t *lock_for(hal_word_t *word) {
     if ((uintptr_t)word % sizeof *word)
         hal_load(word); /* traps now, since reporting a trap needs the lock */
     hal_board_lock();
@@ -10,23 +10,23 @@ static inline volatile hal_word_t *seize(hal_word_t *word) {
     return word;
 }
 
-static inline void let_go(void) {
-    /* And before the next holder's, and all later ones. */
+static inline void unlock(void) {
+    /* The access comes before the next holder's, and before all later accesses. */
     __asm__ volatile("fence rw, iorw" : : : "memory");
     hal_board_unlock();
 }
 
 void hal_store(hal_word_t *word, hal_word_t value) {
-    *seize(word) = value;
-    let_go();
+    *lock_for(word) = value;
+    unlock();
 }
 
 #define DEFINE_ATOMIC(name, result)                                                                \
     hal_word_t name(hal_word_t *word, hal_word_t operand) {                                        \
-        volatile hal_word_t *held = seize(word);                                                   \
+        volatile hal_word_t *held = lock_for(word);                                                \
         hal_word_t old = *held;                                                                    \
         *held = (result);                                                                          \
-        let_go();                                                                                  \
+        unlock();                                                                                  \
         return old;                                                                                \
     }
 DEFINE_ATOMIC(hal_swap, operand)
@@ -35,10 +35,10 @@ DEFINE_ATOMIC(hal_fetch_or, (old | operand))
 DEFINE_ATOMIC(hal_fetch_and, (old & operand))
 
 hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected, hal_word_t value) {
-    volatile hal_word_t *held = seize(word);
+    volatile hal_word_t *held = lock_for(word);
     hal_word_t old = *held;
     if (old == expected)
         *held = value;
-    let_go();
+    unlock();
     return old;
 }

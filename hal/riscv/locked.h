@@ -9,18 +9,18 @@
 static inline void hal_board_lock(void);
 static inline void hal_board_unlock(void);
 
-static inline hal_word_t hal_load(const hal_word_t *word) {
+HAL_INLINE hal_word_t hal_load(const hal_word_t *word) {
     return *(const volatile hal_word_t *)word;
 }
 
-static inline hal_word_t hal_load_acquire(const hal_word_t *word) {
+HAL_INLINE hal_word_t hal_load_acquire(const hal_word_t *word) {
     hal_word_t value = hal_load(word);
     __asm__ volatile("fence r, rw" : : : "memory");
     return value;
 }
 
 #define hal_publish hal_publish
-static inline void hal_publish(hal_word_t *word, hal_word_t value) {
+HAL_INLINE void hal_publish(hal_word_t *word, hal_word_t value) {
     __asm__ volatile("fence rw, w" : : : "memory");
     *(volatile hal_word_t *)word = value;
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Extensions, of each of which we call function 0. */
+/* Extension ids. We call only function 0 of each. */
 enum hal_sbi_extension {
     HAL_SBI_SET_TIMER = 0x54494d45,
     HAL_SBI_SEND_IPI = 0x735049,

@@ -6,9 +6,17 @@ enum { SYS_OPEN = 0x01, SYS_CLOSE = 0x02, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS
 enum { SYS_SEEK = 0x0a, SYS_FLEN = 0x0c, SYS_REMOVE = 0x0e, SYS_RENAME = 0x0f };
 enum { SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
 enum { CHUNK = 1 << 20 }; /* the host buffers a whole call */
+enum { NO_DEVICE = 19 };  /* ENODEV */
+
+/* A board whose host comes and goes says when it is there. */
+#ifndef hal_board_has_host
+#define hal_board_has_host() true
+#endif
 
 /* The three instructions must be uncompressed, and in one page. */
 static __attribute__((noinline)) intptr_t call(uintptr_t operation, const uintptr_t *arguments) {
+    if (!hal_board_has_host())
+        return operation == SYS_ERRNO ? NO_DEVICE : -1;
     register uintptr_t a0 __asm__("a0") = operation;
     register const uintptr_t *a1 __asm__("a1") = arguments;
     __asm__ volatile(".balign 16\n"

@@ -1,4 +1,5 @@
-/* Changing stacks. hal/hal.h says what each function does, and cpu.h has struct hal_context. */
+/* Context switches. hal/hal.h says what each function does, and cpu.h has struct hal_context. */
+#include "hal/events.h"
 #include "hal/riscv/asm.h"
 #include "hal/riscv/csr.h"
 
@@ -29,6 +30,14 @@
     .endr
 .endm
 
+/* Marks the next instruction: see hal/events.h. */
+.macro marker event
+.Lmarked\@:
+    .pushsection .antler.events, "o", @progbits, .Lmarked\@
+    .dc.a .Lmarked\@, \event, 0
+    .popsection
+.endm
+
 function hal_switch
     move_registers HAL_STORE, STORE_FLOAT, a0
 resume:
@@ -41,13 +50,14 @@ resume:
     HAL_STORE t0, FCSR(a0)
 #endif
 load:
+    marker HAL_EVENT_SWITCH
     HAL_LOAD tp, TP(a1)
     move_registers HAL_LOAD, LOAD_FLOAT, a1
     ret
 
 #ifdef HAL_VECTOR
     .option arch, +v
-/* A context that has ever used the unit leaves its state below its stack pointer. */
+/* A context that has ever used the vector unit saves that state below its stack pointer. */
 switch_vectors:
     andi t0, t0, ~HAL_CONTEXT_HAS_VECTORS
     fscsr t0, t0
@@ -73,7 +83,7 @@ switch_vectors:
     vs8r.v v\n, (t0)
     .endr
     sd t0, VECTORS(a0)
-    csrc HAL_CSR(status), t2    /* a store may count as a use */
+    csrc HAL_CSR(status), t2    /* a vector store may mark the unit as used */
 
 1:  ld t0, VECTORS(a1)
     beqz t0, load
@@ -101,7 +111,8 @@ function hal_switch_for_good
 1:
 #endif
     HAL_LOAD t0, %tprel_lo(hal_self)(tp)
-    HAL_LOAD tp, HAL_WORD(t0)   /* the hart's own TLS: the caller's is about to go */
+    marker HAL_EVENT_EXIT
+    HAL_LOAD tp, HAL_WORD(t0)   /* the hart's own TLS: the caller's is about to be freed */
     mv a0, a2
     jalr a1
     mv a0, s0                   /* `resume` leaves the old fcsr there, to be overwritten later */
@@ -135,3 +146,24 @@ function hal_call_on_stack
     addi sp, sp, 16
     ret
 end hal_call_on_stack
+
+/* For hal_call_cold(): calls t2 with the arguments t3 and t4. */
+#define COLD_FRAME (12 * HAL_WORD)
+function hal_keep_arguments
+    addi sp, sp, -COLD_FRAME
+    .cfi_def_cfa_offset COLD_FRAME
+    HAL_STORE ra, 8 * HAL_WORD(sp)
+    .cfi_offset ra, -4 * HAL_WORD
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    HAL_STORE a\n, \n * HAL_WORD(sp)
+    .endr
+    mv a0, t3
+    mv a1, t4
+    jalr t2
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    HAL_LOAD a\n, \n * HAL_WORD(sp)
+    .endr
+    HAL_LOAD ra, 8 * HAL_WORD(sp)
+    addi sp, sp, COLD_FRAME
+    ret
+end hal_keep_arguments

@@ -1,4 +1,4 @@
-/* Finding the vector unit. */
+/* Detects the vector unit. */
 #include "hal/riscv/asm.h"
 #include "hal/riscv/csr.h"
 

@@ -1,15 +1,18 @@
 /* Objects' names, in a list that only grows, so that it can be read without a lock. */
-#include "runtime/debug/debug.h"
+#include "runtime/debug/names.h"
+
+#include "runtime/kernel/options.h"
+#include "runtime/kernel/panic.h"
+#include "runtime/sync/lock.h"
 
 struct name {
     struct name *next;
-    hal_word_t
-        object; /* 0 once forgotten; the entry then keeps its cycles, and awaits a namesake */
+    hal_word_t object; /* 0 once unnamed. The entry keeps its cycles, and may be used again */
     const char *text;
     uint64_t cycles_waited;
 };
 
-static ant_lock_t lock;
+static struct ant__spinlock lock;
 static hal_word_t newest;
 
 /* Acquire: an entry is complete before it is listed. */
@@ -35,48 +38,50 @@ static struct name *entry_for(const char *text) {
     return name;
 }
 
+static const char *name_of(const void *object) {
+    const struct name *name = find(object);
+    return name ? name->text : NULL;
+}
+
+static void count_wait(const void *waited_for, uint64_t cycles) {
+    struct name *name = find(waited_for);
+    if (!name)
+        return;
+    ant__spin_lock(&lock);
+    name->cycles_waited += cycles;
+    ant__spin_unlock(&lock);
+}
+
 bool ant_name(const void *object, const char *text) {
     struct name *name = find(object);
     if (name)
         hal_store(&name->object, 0);
     if (!text)
         return true;
-    ant_lock(&lock);
+    hal_store(&ant__name_hook, (hal_word_t)name_of);
+    if (ant__options.lock_waits)
+        hal_store(&ant__lock_wait_hook, (hal_word_t)count_wait);
+    ant__spin_lock(&lock);
     if ((name = entry_for(text)))
         hal_store(&name->object, (hal_word_t)object);
-    ant_unlock(&lock);
+    ant__spin_unlock(&lock);
     return name;
 }
 
-const char *ant__name_of(const void *object) {
-    const struct name *name = find(object);
-    return name ? name->text : NULL;
-}
-
-/* Our own lock has no name, so waiting for it does not come back here for long. */
-void ant__count_wait(const void *waited_for, uint64_t cycles) {
-    struct name *name = find(waited_for);
-    if (!name)
-        return;
-    ant_lock(&lock);
-    name->cycles_waited += cycles;
-    ant_unlock(&lock);
-}
-
 void ant__reset_lock_waits(void) {
-    if (!ant__self()->counts_waits)
+    if (!ant__options.lock_waits)
         return;
-    ant_lock(&lock);
+    ant__spin_lock(&lock);
     each_name (name)
         name->cycles_waited = 0;
-    ant_unlock(&lock);
+    ant__spin_unlock(&lock);
 }
 
 struct ant__field ant__lock_waits(void) {
-    if (!ant__self()->counts_waits)
+    if (!ant__options.lock_waits)
         return (struct ant__field){0};
     size_t count = 0;
-    ant_lock(&lock);
+    ant__spin_lock(&lock);
     each_name (name)
         count += name->cycles_waited > 0;
     struct ant__field *fields = ant_alloc(ANT_DRAM, count * sizeof *fields);
@@ -93,6 +98,6 @@ struct ant__field ant__lock_waits(void) {
             fields[count++] = (struct ant__field){name->text, ANT__INTEGER, .integer = 0};
         fields[at].integer += (int64_t)name->cycles_waited;
     }
-    ant_unlock(&lock);
+    ant__spin_unlock(&lock);
     return (struct ant__field){.kind = ANT__GROUP, .count = count, .group = fields};
 }

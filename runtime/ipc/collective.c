@@ -1,13 +1,20 @@
 /* Clusters are ranked by their distance after the root. A rank's parent is that rank without its
- * lowest set bit. Data is always pulled: its holder leaves an offer in a cell of the taker's, and
- * waits until the taker has copied it. There is a cell for each direction and distance, so each
- * has one giver, whatever the root. */
-#include "runtime/sync/wait.h"
+ * lowest set bit. Data is always pulled: its holder leaves an offer in a future of the receiver's,
+ * and waits until the receiver has copied it. There is a future for each direction and distance, so
+ * each has one sender, whatever the root. */
+#include "runtime/kernel/variables.h"
+#include "runtime/kernel/wait.h"
+
+enum { LEVELS = 9 };
+_Static_assert(HAL_MAX_HARTS <= 1 << LEVELS, "the tree must span the chip");
+
+/* Futures, by distance: from the clusters before this one, and from those after it. */
+static ANT_PER_CLUSTER struct inbox { hal_word_t from_before[LEVELS], from_after[LEVELS]; } inbox;
 
 struct offer {
     const void *data;
     size_t size;
-    hal_word_t taken; /* a cell */
+    hal_word_t taken; /* a future */
 };
 
 static const char what[] = "another cluster in a broadcast or reduction";
@@ -19,11 +26,10 @@ static unsigned rank_after(unsigned root) {
     return ant_cluster() >= root ? ant_cluster() - root : ant_cluster() + clusters - root;
 }
 
-/* The cluster that is `distance` after the caller's, round the ring. */
-static struct cluster *cluster_after(unsigned distance) {
+/* That of the cluster that is `distance` after the caller's, round the ring. */
+static struct inbox *inbox_after(unsigned distance) {
     unsigned index = ant_cluster() + distance;
-    return ant__chip.entries[index < ant__chip.clusters ? index : index - ant__chip.clusters]
-        .cluster;
+    return ant__in_cluster(inbox, index < ant__chip.clusters ? index : index - ant__chip.clusters);
 }
 
 /* How many children a rank has; child i is 2^i after it. */
@@ -41,8 +47,8 @@ static unsigned level_of(unsigned rank) {
     return level;
 }
 
-static struct offer *await_offer(hal_word_t *cell, size_t size) {
-    struct offer *offer = (struct offer *)ant__cell_take(cell, what, NULL);
+static struct offer *await_offer(hal_word_t *future, size_t size) {
+    struct offer *offer = (struct offer *)ant__future_take(future, what, NULL);
     if (offer->size != size)
         ant_panic("it brings %zu bytes to a broadcast or reduction of %zu", size, offer->size);
     return offer;
@@ -51,20 +57,20 @@ static struct offer *await_offer(hal_word_t *cell, size_t size) {
 static void broadcast(unsigned root, void *data, size_t size) {
     unsigned rank = rank_after(root);
     if (rank) {
-        hal_word_t *cell = &ant__self()->cluster->from_before[level_of(rank)];
-        struct offer *offer = await_offer(cell, size);
+        hal_word_t *future = &ant__per_cluster(inbox, ant__self())->from_before[level_of(rank)];
+        struct offer *offer = await_offer(future, size);
         ant_dma_copy(data, offer->data, size);
-        ant__cell_put(&offer->taken, ANT__CELL_SET);
+        ant__future_set(&offer->taken, ANT__FUTURE_SET);
     }
 
-    struct offer offers[ANT__TREE_LEVELS];
+    struct offer offers[LEVELS];
     unsigned children = children_of(rank);
     for (unsigned level = children; level--;) { /* the largest subtree first */
         offers[level] = (struct offer){.data = data, .size = size};
-        ant__cell_put(&cluster_after(1U << level)->from_before[level], (hal_word_t)&offers[level]);
+        ant__future_set(&inbox_after(1U << level)->from_before[level], (hal_word_t)&offers[level]);
     }
     for (unsigned level = children; level--;)
-        ant__cell_take(&offers[level].taken, what, NULL);
+        ant__future_take(&offers[level].taken, what, NULL);
 }
 
 /* Through two buffers, so that the next piece travels while this one is combined. */
@@ -92,22 +98,26 @@ static void reduce(unsigned root, void *data, size_t count, size_t element_size,
                    ant_combine_fn *combine) {
     unsigned rank = rank_after(root);
     unsigned children = children_of(rank);
-    size_t size = count * element_size;
+    size_t size;
     if (!element_size || element_size > ANT_REDUCE_ELEMENT_MAX)
         ant_panic("a reduction's elements have 1 to %u bytes, not %zu", ANT_REDUCE_ELEMENT_MAX,
                   element_size);
+    if (__builtin_mul_overflow(count, element_size, &size))
+        ant_panic("a reduction of %zu elements of %zu bytes is larger than memory", count,
+                  element_size);
 
     for (unsigned level = 0; level < children; level++) {
-        struct offer *offer = await_offer(&ant__self()->cluster->from_after[level], size);
+        struct offer *offer =
+            await_offer(&ant__per_cluster(inbox, ant__self())->from_after[level], size);
         fold_in(data, offer->data, count, element_size, combine);
-        ant__cell_put(&offer->taken, ANT__CELL_SET);
+        ant__future_set(&offer->taken, ANT__FUTURE_SET);
     }
     if (rank) {
         unsigned level = level_of(rank);
         struct offer offer = {.data = data, .size = size};
-        ant__cell_put(&cluster_after(ant__chip.clusters - (1U << level))->from_after[level],
-                      (hal_word_t)&offer);
-        ant__cell_take(&offer.taken, what, NULL);
+        ant__future_set(&inbox_after(ant__chip.clusters - (1U << level))->from_after[level],
+                        (hal_word_t)&offer);
+        ant__future_take(&offer.taken, what, NULL);
     }
 }
 

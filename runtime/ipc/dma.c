@@ -1,4 +1,4 @@
-#include "runtime/core/chip.h"
+#include "runtime/kernel/chip.h"
 
 static _Noreturn void refuse(const struct hal_device_transfer *transfer) {
     ant_panic("a DMA transfer of %zu rows of %zu bytes from %p to %p leaves RAM",

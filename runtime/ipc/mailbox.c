@@ -1,7 +1,8 @@
 /* A mailbox is a ring in its owner's scratch. Senders are far away, so they take no lock: one
- * atomic buys a credit, a second picks the slot, and a third marks it full and learns whom to
+ * atomic takes a credit, a second picks the slot, and a third marks it full and learns whom to
  * wake. Receivers are near, and take turns by a lock. */
-#include "runtime/sync/wait.h"
+#include "runtime/kernel/variables.h"
+#include "runtime/sync/lock.h"
 
 #define WORDS (ANT_MESSAGE_MAX / sizeof(hal_word_t))
 
@@ -11,7 +12,7 @@ enum { TICKET = 32 };
 typedef hal_word_t __attribute__((may_alias)) alias_t;
 
 struct slot {
-    hal_word_t cell; /* its value is the message's size + 1, doubled */
+    hal_word_t future; /* its value is the message's size + 1, doubled */
     hal_word_t words[WORDS];
 };
 
@@ -19,9 +20,7 @@ struct ant_mailbox {
     hal_word_t credits; /* free slots; below 0, senders that wait for one */
     hal_word_t sent;    /* times TICKET, plus log2 of the slots: one trip fetches both */
 
-    /* Senders without a credit queue here, and the first sleeps until a slot is granted. */
-    ant_fair_lock_t blocked;
-    hal_word_t grants, sleeper;
+    ant_semaphore_t freed; /* slots, for the senders that wait */
 
     ant_lock_t receiving;
     size_t received, mask;
@@ -30,8 +29,14 @@ struct ant_mailbox {
     struct slot slots[];
 };
 
+/* For a debugger. */
+static ANT_PER_CLUSTER struct mailbox_list {
+    struct ant__spinlock lock;
+    ant_mailbox_t *first;
+} mailboxes;
+
 ant_mailbox_t *ant_mailbox_create(unsigned cluster, size_t messages) {
-    struct cluster *home = ant__cluster_entry(cluster)->cluster;
+    struct mailbox_list *list = ant__copy_at(mailboxes, ant__cluster_entry(cluster)->offset);
     if (messages > ant__chip.scratch_size / sizeof(struct slot))
         return NULL;
     size_t order = 0;
@@ -43,31 +48,31 @@ ant_mailbox_t *ant_mailbox_create(unsigned cluster, size_t messages) {
         return NULL;
     *box = (ant_mailbox_t){.credits = slots, .sent = order, .mask = slots - 1, .cluster = cluster};
     for (size_t i = 0; i < slots; i++)
-        box->slots[i].cell = 0;
+        box->slots[i].future = 0;
 
-    ant_lock(&home->mailboxes_lock);
-    box->link = &home->mailboxes;
-    if ((box->sibling = home->mailboxes))
+    ant__spin_lock(&list->lock);
+    box->link = &list->first;
+    if ((box->sibling = list->first))
         box->sibling->link = &box->sibling;
-    home->mailboxes = box;
-    ant_unlock(&home->mailboxes_lock);
+    list->first = box;
+    ant__spin_unlock(&list->lock);
     return box;
 }
 
 void ant_mailbox_destroy(ant_mailbox_t *box) {
     if (!box)
         return;
-    struct cluster *home = ant__cluster_entry(box->cluster)->cluster;
-    ant_lock(&home->mailboxes_lock);
+    struct mailbox_list *list = ant__in_cluster(mailboxes, box->cluster);
+    ant__spin_lock(&list->lock);
     if ((*box->link = box->sibling))
         box->sibling->link = box->link;
-    ant_unlock(&home->mailboxes_lock);
+    ant__spin_unlock(&list->lock);
     ant_free(box);
 }
 
 /* By whole words, for each store may cross the network. */
-static __attribute__((noinline)) void pack_odd(hal_word_t *to, const unsigned char *from,
-                                               size_t size) {
+static __attribute__((noinline)) void pack_unaligned(hal_word_t *to, const unsigned char *from,
+                                                     size_t size) {
     if ((uintptr_t)from % sizeof *to == 0)
         for (; size >= sizeof *to; size -= sizeof *to, from += sizeof *to)
             *to++ = *(const alias_t *)from;
@@ -96,18 +101,13 @@ static inline void deliver(ant_mailbox_t *box, const void *message, size_t size)
     hal_word_t sent = hal_fetch_add(&box->sent, TICKET);
     struct slot *slot = &box->slots[sent / TICKET & (((size_t)1 << sent % TICKET) - 1)];
     if (!copy_words(slot->words, message, size, message))
-        pack_odd(slot->words, message, size);
-    ant__cell_put(&slot->cell, (size + 1) * 2);
+        pack_unaligned(slot->words, message, size);
+    ant__future_wake(
+        hal_event_atomic(HAL_EVENT_SEND, slot, hal_swap, &slot->future, (size + 1) * 2));
 }
 
 static __attribute__((noinline)) void await_credit(ant_mailbox_t *box) {
-    ant_fair_lock(&box->blocked);
-    /* Sign, then look; the receiver grants, then looks. Both are atomics, so one sees the other. */
-    hal_swap(&box->sleeper, ant_hart() + 1);
-    ANT__WAIT_UNTIL(hal_load_acquire(&box->grants), "room in the mailbox", box, true);
-    hal_store(&box->sleeper, 0);
-    hal_fetch_add(&box->grants, (hal_word_t)-1);
-    ant_fair_unlock(&box->blocked);
+    ant__semaphore_wait(&box->freed, &(struct wait){"room in the mailbox", box, .for_data = true});
 }
 
 static inline void check_size(size_t size) {
@@ -142,22 +142,19 @@ static inline void check_receiver(const ant_mailbox_t *box) {
 }
 
 /* Takes the next message and lets the next receiver in. */
-static inline __attribute__((always_inline)) size_t collect(ant_mailbox_t *box, void *message,
-                                                            size_t room) {
+static inline __attribute__((always_inline)) size_t take_message(ant_mailbox_t *box, void *message,
+                                                                 size_t room) {
     struct slot *slot = &box->slots[box->received++ & box->mask];
-    size_t size = ant__cell_take(&slot->cell, "a message in the mailbox", box) / 2 - 1;
+    size_t size = ant__future_get(&slot->future, "a message in the mailbox", box) / 2 - 1;
+    hal_event_store(HAL_EVENT_RECEIVE, slot, &slot->future, 0);
     if (size > room)
         ant_panic("a message of %zu bytes does not fit in %zu", size, room);
     if (!copy_words(message, slot->words, size, message))
         __builtin_memcpy(message, slot->words, size);
 
     /* Release: the slot is read and empty before a sender can have it. */
-    if ((intptr_t)hal_fetch_add(&box->credits, 1) < 0) {
-        hal_fetch_add(&box->grants, 1);
-        hal_word_t sleeper = hal_load(&box->sleeper);
-        if (sleeper)
-            hal_wake((unsigned)sleeper - 1, 1);
-    }
+    if (unlikely((intptr_t)hal_fetch_add(&box->credits, 1) < 0))
+        ant_semaphore_post(&box->freed, 1);
     ant_unlock(&box->receiving);
     return size;
 }
@@ -165,18 +162,18 @@ static inline __attribute__((always_inline)) size_t collect(ant_mailbox_t *box, 
 size_t ant_mailbox_receive(ant_mailbox_t *box, void *message, size_t room) {
     check_receiver(box);
     ant_lock(&box->receiving);
-    return collect(box, message, room);
+    return take_message(box, message, room);
 }
 
 bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, size_t *size) {
     check_receiver(box);
     if (!ant_try_lock(&box->receiving))
         return false;
-    if (!hal_load(&box->slots[box->received & box->mask].cell)) {
+    if (!hal_load(&box->slots[box->received & box->mask].future)) {
         ant_unlock(&box->receiving);
         return false;
     }
-    size_t received = collect(box, message, room);
+    size_t received = take_message(box, message, room);
     if (size)
         *size = received;
     return true;

@@ -80,11 +80,11 @@ void omp_destroy_allocator(omp_allocator_handle_t handle) {
 }
 
 void omp_set_default_allocator(omp_allocator_handle_t handle) {
-    ant__omp_change_controls()->allocator = handle ? handle : omp_default_mem_alloc;
+    ant__omp_change_icvs()->allocator = handle ? handle : omp_default_mem_alloc;
 }
 
 omp_allocator_handle_t omp_get_default_allocator(void) {
-    return my_seat()->task->controls->allocator;
+    return this_thread()->task->icvs->allocator;
 }
 
 /* Counts `size` more bytes against the pool, if they fit once `credit` bytes are freed. */

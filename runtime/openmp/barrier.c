@@ -1,4 +1,4 @@
-/* Barriers and cancellation. A seat arrives once its own tasks and all their descendants have
+/* Barriers and cancellation. A thread arrives once its own tasks and all their descendants have
  * ended, so that when all have arrived no task is left. The last of each group arrives at the team,
  * and the last of those lets every group go. */
 #include "runtime/openmp/openmp.h"
@@ -13,9 +13,11 @@ static bool tasks_have_ended(const struct task *task) {
     return hal_load_acquire(&task->live) == 1;
 }
 
-void ant__omp_finish_tasks(struct seat *me) {
+void ant__omp_finish_tasks(struct omp_thread *me) {
     if (me->task->parent)
         ant_panic("an OpenMP barrier inside a task");
+    while (ant__omp_run_own(me, NULL))
+        continue;
     HELP_UNTIL(me, tasks_have_ended(me->task), "its tasks");
     ant__omp_forget_dependences(me->task);
 }
@@ -28,21 +30,22 @@ static inline void release(const struct group *mine, hal_word_t round) {
         unsigned next = first;
         for (; peer < end && peer->first_hart == next; next += peer++->harts)
             hal_store_release(&peer->group->round, round); /* the whole team's work */
-        wake(first, next - first);
+        wake_harts(first, next - first);
     }
 }
 
 void GOMP_barrier(void) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     struct group *group = me->group;
     me->phase++;
     if (unlikely(hal_load(&group->has_tasks)))
         ant__omp_finish_tasks(me);
     if (unlikely(hal_load(&group->cancelled)))
         return;
-    /* The release in arrive() keeps this load before our arrival. */
+    /* The release in ant__arrive() keeps this load before our arrival. */
     hal_word_t round = hal_load(&group->round);
-    if (arrive(&group->arrived, group->size) && arrive(&me->team->arrived, group->peer_count))
+    if (ant__arrive(&group->arrived, group->size) &&
+        ant__arrive(&me->team->arrived, group->peer_count))
         release(group, round + 1);
     else
         HELP_UNTIL(me, hal_load_acquire(&group->round) != round || hal_load(&group->cancelled),
@@ -53,12 +56,12 @@ ALIAS(GOMP_sections_end, GOMP_barrier);
 
 bool GOMP_barrier_cancel(void) {
     GOMP_barrier();
-    return hal_load_acquire(&ant__omp_seat->group->cancelled);
+    return hal_load_acquire(&ant__omp_current->group->cancelled);
 }
 ALIAS(GOMP_loop_end_cancel, GOMP_barrier_cancel);
 ALIAS(GOMP_sections_end_cancel, GOMP_barrier_cancel);
 
-bool ant__omp_task_is_cancelled(const struct seat *me, const struct task *task) {
+bool ant__omp_task_is_cancelled(const struct omp_thread *me, const struct task *task) {
     /* Acquire, here and below: cancelling implies a flush. */
     for (const struct taskgroup *each = task->taskgroup; each; each = each->outer)
         if (hal_load_acquire(&each->cancelled))
@@ -67,10 +70,10 @@ bool ant__omp_task_is_cancelled(const struct seat *me, const struct task *task) 
 }
 
 bool GOMP_cancellation_point(int which) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     if (!ant__omp_settings.cancellation)
         return false;
-    let_others_run();
+    ant__yield_if_needed();
     if (which == CANCEL_TASKGROUP)
         return ant__omp_task_is_cancelled(me, me->task);
     if (which == CANCEL_PARALLEL)
@@ -87,7 +90,7 @@ static void cancel_taskgroup(struct taskgroup *taskgroup) {
 }
 
 bool GOMP_cancel(int which, bool condition) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     if (!condition || !ant__omp_settings.cancellation)
         return GOMP_cancellation_point(which);
     if (which == CANCEL_TASKGROUP) {

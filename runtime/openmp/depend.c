@@ -11,7 +11,8 @@ struct vertex {
     hal_word_t blockers;   /* predecessors that have not ended, + 1 while they are being found */
     hal_word_t successors; /* a list of links, or ENDED */
     struct task *task;     /* NULL if the parent itself waits */
-    unsigned hart;
+    const struct omp_thread *waiter;
+    unsigned hart; /* the waiter's */
 };
 
 struct link {
@@ -32,7 +33,7 @@ struct dependences {
     struct entry *buckets[];
 };
 
-_Static_assert(sizeof(struct vertex) <= SMALL_BLOCK, "it is taken from a seat's stock");
+_Static_assert(sizeof(struct vertex) <= SMALL_BLOCK, "it is taken from a thread's free list");
 
 static struct vertex *hold(struct vertex *vertex) {
     hal_fetch_add(&vertex->references, 1);
@@ -49,13 +50,13 @@ static bool has_ended(const struct vertex *vertex) {
     return !vertex || hal_load_acquire(&vertex->successors) == ENDED;
 }
 
-static struct link *new_link(struct seat *me, struct vertex *vertex, struct link *next) {
+static struct link *new_link(struct omp_thread *me, struct vertex *vertex, struct link *next) {
     struct link *link = take_block(&me->small, SMALL_BLOCK);
     *link = (struct link){next, vertex};
     return link;
 }
 
-static void add_edge(struct seat *me, struct vertex *from, struct vertex *to) {
+static void add_edge(struct omp_thread *me, struct vertex *from, struct vertex *to) {
     if (!from || from == to || has_ended(from))
         return;
     hal_word_t first = hal_load_acquire(&from->successors);
@@ -68,11 +69,12 @@ static void add_edge(struct seat *me, struct vertex *from, struct vertex *to) {
     }
 }
 
-void ant__omp_release_successors(struct seat *me, struct vertex *vertex) {
+void ant__omp_release_successors(struct omp_thread *me, struct vertex *vertex) {
     for (struct link *next, *link = (void *)hal_swap(&vertex->successors, ENDED); link;
          link = next) {
         struct vertex *successor = link->vertex;
         struct task *task = successor->task; /* a waiter's vertex is gone after the count */
+        const struct omp_thread *waiter = successor->waiter;
         unsigned hart = successor->hart;
         next = link->next;
         ant__omp_give(link);
@@ -81,7 +83,7 @@ void ant__omp_release_successors(struct seat *me, struct vertex *vertex) {
         if (task)
             ant__omp_enqueue(me, task);
         else
-            wake(hart, 1);
+            wake_thread_on(waiter, hart);
     }
     drop(vertex);
 }
@@ -135,7 +137,7 @@ void ant__omp_forget_dependences(struct task *task) {
         task->dependences = replace(task->dependences, NULL);
 }
 
-static struct entry *entry_for(struct seat *me, void *address) {
+static struct entry *entry_for(struct omp_thread *me, void *address) {
     struct dependences *table = me->task->dependences;
     for (struct entry *entry = *bucket_of(table, address); entry; entry = entry->next)
         if (entry->address == address)
@@ -152,13 +154,14 @@ static struct entry *entry_for(struct seat *me, void *address) {
     return *bucket_of(table, address) = entry;
 }
 
-static void follow(struct seat *me, const struct entry *entry, struct vertex *vertex, bool writes) {
+static void follow(struct omp_thread *me, const struct entry *entry, struct vertex *vertex,
+                   bool writes) {
     add_edge(me, entry->writer, vertex);
     for (struct link *reader = writes ? entry->readers : NULL; reader; reader = reader->next)
         add_edge(me, reader->vertex, vertex);
 }
 
-static void write_all(struct seat *me, struct vertex *vertex) {
+static void write_all(struct omp_thread *me, struct vertex *vertex) {
     struct dependences *table = me->task->dependences;
     for (size_t i = 0; i < table->size; i++)
         for (struct entry *entry = table->buckets[i]; entry; entry = entry->next)
@@ -170,7 +173,7 @@ static void write_all(struct seat *me, struct vertex *vertex) {
     }
 }
 
-static void touch(struct seat *me, struct vertex *vertex, void *address, bool writes) {
+static void touch(struct omp_thread *me, struct vertex *vertex, void *address, bool writes) {
     if (!address && writes) {
         write_all(me, vertex);
         return;
@@ -190,7 +193,7 @@ static void touch(struct seat *me, struct vertex *vertex, void *address, bool wr
 
 /* GCC's list is {all, out, addresses...}, or {0, all, out, mutexinoutset, in, addresses...} where
  * the addresses beyond those counts are of depend objects. Returns whether nothing blocks. */
-static bool connect(struct seat *me, struct vertex *vertex, void **depend) {
+static bool connect(struct omp_thread *me, struct vertex *vertex, void **depend) {
     const uintptr_t *counts = (const uintptr_t *)depend;
     bool is_short = counts[0];
     size_t all = counts[!is_short];
@@ -208,7 +211,7 @@ static bool connect(struct seat *me, struct vertex *vertex, void **depend) {
     return hal_fetch_add(&vertex->blockers, (hal_word_t)-1) == 1;
 }
 
-bool ant__omp_depend(struct seat *me, struct task *task, void **depend) {
+bool ant__omp_depend(struct omp_thread *me, struct task *task, void **depend) {
     if (!me->task->dependences)
         me->task->dependences = new_table(FIRST_BUCKETS);
     task->vertex = take_block(&me->small, SMALL_BLOCK);
@@ -217,8 +220,8 @@ bool ant__omp_depend(struct seat *me, struct task *task, void **depend) {
 }
 
 void GOMP_taskwait_depend(void **depend) {
-    struct seat *me = my_seat();
-    struct vertex vertex = {.blockers = 1, .hart = ant_hart()};
+    struct omp_thread *me = this_thread();
+    struct vertex vertex = {.blockers = 1, .waiter = me, .hart = ant_hart()};
     if (me->task->dependences && !connect(me, &vertex, depend))
         ant__omp_work_until(me, &vertex.blockers, 0, "the tasks that it depends on");
 }

@@ -60,13 +60,25 @@ int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
     return 0;
 }
 
+/* Whether the last byte of that part of an array has an offset that a size_t can hold. */
+static bool is_addressable(size_t element, int dimensions, const size_t *volume,
+                           const size_t *offsets, const size_t *extents) {
+    size_t end;
+    bool overflows = __builtin_add_overflow(*offsets, *volume, &end);
+    for (int i = 1; i < dimensions; i++)
+        overflows |= __builtin_mul_overflow(element, extents[i], &element);
+    return !overflows && !__builtin_mul_overflow(end, element, &end);
+}
+
 int omp_target_memcpy_rect(void *to, const void *from, size_t element, int dimensions,
                            const size_t *volume, const size_t *to_offsets,
                            const size_t *from_offsets, const size_t *to_extents,
                            const size_t *from_extents, int to_device, int from_device) {
     if (!to && !from) /* asks how many dimensions there may be */
         return NO_LIMIT;
-    if (!to || !from || dimensions < 1)
+    if (!to || !from || dimensions < 1 ||
+        !is_addressable(element, dimensions, volume, to_offsets, to_extents) ||
+        !is_addressable(element, dimensions, volume, from_offsets, from_extents))
         return EINVAL;
     if (dimensions == 1)
         return omp_target_memcpy(to, from, *volume * element, *to_offsets * element,

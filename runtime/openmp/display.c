@@ -20,18 +20,18 @@ static void show_number(const char *name, size_t value, const char *unit) {
 
 void ant__omp_display_settings(void) {
     const struct settings *settings = &ant__omp_settings;
-    const struct controls *controls = &settings->controls;
+    const struct icvs *icvs = &settings->icvs;
     fputs("OPENMP DISPLAY ENVIRONMENT BEGIN\n", stderr);
     show("_OPENMP", "201511");
-    show_truth("OMP_DYNAMIC", controls->dynamic);
-    show_truth("OMP_NESTED", controls->active_levels > 1);
+    show_truth("OMP_DYNAMIC", icvs->dynamic);
+    show_truth("OMP_NESTED", icvs->active_levels > 1);
     fprintf(stderr, "  OMP_NUM_THREADS = '%u", settings->threads[0]);
     for (unsigned i = 1; i < settings->thread_levels; i++)
         fprintf(stderr, ",%u", settings->threads[i]);
     fprintf(stderr, "'\n  OMP_SCHEDULE = '%s",
-            ant__omp_schedules[controls->schedule & ~omp_sched_monotonic]);
-    if (controls->chunk)
-        fprintf(stderr, ",%d", controls->chunk);
+            ant__omp_schedules[icvs->schedule & ~omp_sched_monotonic]);
+    if (icvs->chunk)
+        fprintf(stderr, ",%d", icvs->chunk);
     fputs("'\n  OMP_PROC_BIND = '", stderr);
     for (unsigned i = 0; i < settings->binding_levels; i++)
         fprintf(stderr, "%s%s", i ? "," : "", ant__omp_bindings[settings->bindings[i]]);
@@ -41,23 +41,23 @@ void ant__omp_display_settings(void) {
     fputs("'\n", stderr);
     show_number("OMP_STACKSIZE", ant__omp_stack_size(), "B");
     show("OMP_WAIT_POLICY", settings->passive ? "PASSIVE" : "ACTIVE");
-    show_number("OMP_THREAD_LIMIT", controls->thread_limit, "");
-    show_number("OMP_MAX_ACTIVE_LEVELS", controls->active_levels, "");
+    show_number("OMP_THREAD_LIMIT", icvs->thread_limit, "");
+    show_number("OMP_MAX_ACTIVE_LEVELS", icvs->active_levels, "");
     show_number("OMP_NUM_TEAMS", settings->teams, "");
     show_number("OMP_TEAMS_THREAD_LIMIT", settings->teams_thread_limit, "");
     show_truth("OMP_CANCELLATION", settings->cancellation);
-    fprintf(stderr, "  OMP_DEFAULT_DEVICE = '%d'\n", controls->device);
-    show_number("OMP_MAX_TASK_PRIORITY", settings->most_priority, "");
+    fprintf(stderr, "  OMP_DEFAULT_DEVICE = '%d'\n", icvs->device);
+    show_number("OMP_MAX_TASK_PRIORITY", settings->max_priority, "");
     show_truth("OMP_DISPLAY_AFFINITY", settings->display_affinity);
     show("OMP_AFFINITY_FORMAT", settings->affinity_format);
-    show("OMP_ALLOCATOR", ant__omp_allocators[controls->allocator]);
+    show("OMP_ALLOCATOR", ant__omp_allocators[icvs->allocator]);
     show("OMP_TARGET_OFFLOAD", ant__omp_offloads[settings->offload]);
     fputs("OPENMP DISPLAY ENVIRONMENT END\n", stderr);
 }
 
 void omp_display_env(int verbose) {
     (void)verbose;
-    my_seat();
+    this_thread();
     ant__omp_display_settings();
 }
 
@@ -65,7 +65,7 @@ void omp_display_env(int verbose) {
 
 void omp_set_affinity_format(const char *format) {
     static char *own;
-    my_seat();
+    this_thread();
     char *copy = ant__omp_allocate(ant_hart(), strlen(format) + 1);
     ant__omp_settings.affinity_format = memcpy(copy, format, strlen(format) + 1);
     ant_free(own);
@@ -73,7 +73,7 @@ void omp_set_affinity_format(const char *format) {
 }
 
 size_t omp_get_affinity_format(char *buffer, size_t size) {
-    my_seat();
+    this_thread();
     return snprintf(buffer, size, "%s", ant__omp_settings.affinity_format);
 }
 
@@ -111,7 +111,7 @@ static long value_of(char field) {
     case 'P':
         return 1;
     case 'i':
-        return (long)((uintptr_t)ant__running / sizeof(void *));
+        return (long)((uintptr_t)ant__current / sizeof(void *));
     default:
         return (long)ant_hart();
     }
@@ -134,7 +134,7 @@ static int expand(char *buffer, size_t size, const char **format) {
 
 size_t omp_capture_affinity(char *buffer, size_t size, const char *format) {
     size_t length = 0;
-    my_seat();
+    this_thread();
     if (size)
         *buffer = '\0';
     for (format = format && *format ? format : ant__omp_settings.affinity_format; *format;) {

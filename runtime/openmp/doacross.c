@@ -7,20 +7,20 @@
 
 struct progress {
     hal_word_t posted;
-    hal_word_t waiters; /* a bit for each seat's number, modulo the word */
+    hal_word_t waiters; /* a bit for each thread's number, modulo the word */
 };
 
 static iteration_t element(const void *vector, unsigned index, bool wide) {
     return wide ? ((const iteration_t *)vector)[index] : ((const unsigned long *)vector)[index];
 }
 
-static iteration_t words_for(const struct seat *me, const struct loop *loop) {
+static iteration_t words_for(const struct omp_thread *me, const struct loop *loop) {
     if (loop->schedule == omp_sched_static)
         return me->size;
     return loop->schedule == omp_sched_dynamic ? divide_up(loop->count, loop->chunk) : loop->count;
 }
 
-static struct progress *progress_of(const struct seat *me, iteration_t row) {
+static struct progress *progress_of(const struct omp_thread *me, iteration_t row) {
     const struct loop *loop = &me->cursor.loop;
     if (loop->schedule == omp_sched_guided)
         return me->cursor.progress + row;
@@ -36,7 +36,7 @@ static struct progress *progress_of(const struct seat *me, iteration_t row) {
 
 static void begin(unsigned dimensions, const void *counts, bool wide, long schedule,
                   iteration_t chunk, uintptr_t *reductions, void **memory) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     struct loop loop = loop_of_ull(true, 0, element(counts, 0, wide), 1);
     loop.schedule = schedule_of(schedule);
     loop.chunk = chunk;
@@ -51,7 +51,7 @@ static void begin(unsigned dimensions, const void *counts, bool wide, long sched
     if (too_many || words > SIZE_MAX / 2 / sizeof(struct progress))
         ant_panic("a loop with ordered(%u) has more iterations than a word can count", dimensions);
 
-    /* The extents come first. All seats write the same there, so none waits for another. */
+    /* The extents come first. All threads write the same there, so none waits for another. */
     size_t size = dimensions * sizeof(hal_word_t) + (size_t)words * sizeof(struct progress);
     hal_word_t *extents = ant__omp_begin_loop(me, &loop, size, reductions, memory);
     for (unsigned i = 0; i < dimensions; i++)
@@ -61,9 +61,9 @@ static void begin(unsigned dimensions, const void *counts, bool wide, long sched
     me->cursor.progress = (struct progress *)(extents + dimensions);
 }
 
-/* A waiter signs and then looks; we post and then look for signatures. So one sees the other. */
+/* A waiter sets its bit and then reads `posted`; we do the reverse. So one sees the other. */
 static void post(const void *indices, bool wide) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     struct progress *progress = progress_of(me, element(indices, 0, wide));
     hal_word_t rank = 0;
     for (unsigned i = 0; i < me->cursor.dimensions; i++)
@@ -73,10 +73,10 @@ static void post(const void *indices, bool wide) {
         return;
     for (hal_word_t bits = hal_swap(&progress->waiters, 0); bits; bits &= bits - 1)
         for (unsigned i = __builtin_ctzl(bits); i < me->size; i += ANT__WORD_BITS)
-            wake(me->team->seats[i]->position.hart, 1);
+            wake_thread(me->team->threads[i]);
 }
 
-static bool has_posted(const struct seat *me, struct progress *progress, hal_word_t rank) {
+static bool has_posted(const struct omp_thread *me, struct progress *progress, hal_word_t rank) {
     /* Acquire: what that iteration wrote. */
     if (hal_load_acquire(&progress->posted) > rank)
         return true;
@@ -85,7 +85,7 @@ static bool has_posted(const struct seat *me, struct progress *progress, hal_wor
 }
 
 static void await(iteration_t row, va_list rest, bool wide) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     bool exists = row < me->cursor.loop.count;
     hal_word_t rank = (hal_word_t)row;
     for (unsigned i = 1; i < me->cursor.dimensions; i++) {
@@ -94,7 +94,7 @@ static void await(iteration_t row, va_list rest, bool wide) {
         rank = rank * hal_load(&me->cursor.extents[i]) + (hal_word_t)index;
     }
     if (exists)
-        ANT__WAIT_UNTIL(has_posted(me, progress_of(me, row), rank), "an earlier iteration");
+        WAIT_UNTIL(me, has_posted(me, progress_of(me, row), rank), "an earlier iteration");
 }
 
 #define WITH_CHUNK(loop, type, name)                                                               \

@@ -1,56 +1,9 @@
-/* OpenMP's locks, critical sections, and the atomics that GCC cannot do in line. */
+/* OpenMP's locks and critical sections. */
 #include "runtime/openmp/openmp.h"
 
 _Static_assert(sizeof(omp_lock_t) >= sizeof(ant_lock_t), "it holds one");
 
 static ant_lock_t critical __attribute__((aligned(64)));
-static ant_lock_t atomic __attribute__((aligned(64)));
-
-#define WITHOUT_LOCK UINTPTR_MAX
-
-static void unlock_for_anybody(ant_lock_t *lock) {
-    hal_store(&lock->owner, (hal_word_t)ant__running);
-    ant_unlock(lock);
-}
-
-/* GCC merges a region's reductions between these two, so all threads come at once. Those of a group
- * line up in their own scratch. The first takes the lock, and it is handed down the line: for one
- * round at most, so that no other group starves. `admitted` counts the hands. */
-void GOMP_atomic_start(void) {
-    struct seat *me = my_seat();
-    hal_store(&me->behind, 0);
-    hal_store(&me->admitted, 0);
-    struct seat *before = (struct seat *)hal_swap(&me->group->last_in_line, (hal_word_t)me);
-    if (before) {
-        hal_store_release(&before->behind, (hal_word_t)me); /* the zeros */
-        /* Acquire: what those before us wrote. */
-        ANT__WAIT_UNTIL(hal_load_acquire(&me->admitted), "an OpenMP atomic or reduction");
-    }
-    if (!hal_load(&me->admitted) || hal_load(&me->admitted) == WITHOUT_LOCK) {
-        ant_lock(&atomic);
-        hal_store(&atomic.owner, 0); /* it is the group's, and we may queue for it again */
-        hal_store(&me->admitted, 1);
-    }
-}
-
-void GOMP_atomic_end(void) {
-    struct seat *me = ant__omp_seat;
-    hal_word_t hands = hal_load(&me->admitted);
-    bool is_last = hal_compare_swap(&me->group->last_in_line, (hal_word_t)me, 0) == (hal_word_t)me;
-    bool keeps = !is_last && hands < me->group->size;
-    if (!keeps)
-        unlock_for_anybody(&atomic);
-    if (!is_last) {
-        struct seat *next;
-        /* The link is its very next store. Acquire: its zeros come before our admission. */
-        while (!(next = (struct seat *)hal_load_acquire(&me->behind)))
-            continue;
-        unsigned hart = next->position.hart;
-        hal_store_release(&next->admitted, keeps ? hands + 1 : WITHOUT_LOCK);
-        wake(hart, 1);
-    }
-    let_others_run();
-}
 
 void GOMP_critical_start(void) {
     ant_lock(&critical);
@@ -58,7 +11,7 @@ void GOMP_critical_start(void) {
 
 void GOMP_critical_end(void) {
     ant_unlock(&critical);
-    let_others_run();
+    ant__yield_if_needed();
 }
 
 /* GCC gives each name one zeroed word. */
@@ -74,7 +27,7 @@ void GOMP_critical_name_start(hal_word_t *name) {
 
 void GOMP_critical_name_end(hal_word_t *name) {
     ant_unlock((ant_lock_t *)hal_load(name));
-    let_others_run();
+    ant__yield_if_needed();
 }
 
 void omp_init_lock(omp_lock_t *lock) {
@@ -99,15 +52,16 @@ void omp_set_lock(omp_lock_t *lock) {
 void omp_unset_lock(omp_lock_t *lock) {
     ant_lock_t *inner = (ant_lock_t *)lock;
     if (!hal_load(&inner->owner))
-        ant__unlock_by_stranger(inner, 0);
-    unlock_for_anybody(inner);
-    let_others_run();
+        ant__unlock_by_non_owner(inner, 0);
+    hal_store(&inner->owner, (hal_word_t)ant__current);
+    ant_unlock(inner);
+    ant__yield_if_needed();
 }
 
 int omp_test_lock(omp_lock_t *lock) {
     if (ant_try_lock((ant_lock_t *)lock))
         return true;
-    let_others_run();
+    ant__yield_if_needed();
     return false;
 }
 
@@ -127,11 +81,11 @@ void omp_destroy_nest_lock(omp_nest_lock_t *lock) {
 }
 
 static bool is_mine(const omp_nest_lock_t *lock) {
-    return hal_load(&lock->ant__task) == (hal_word_t)my_seat()->task;
+    return hal_load(&lock->ant__task) == (hal_word_t)this_thread()->task;
 }
 
 static int nest(omp_nest_lock_t *lock) {
-    hal_store(&lock->ant__task, (hal_word_t)ant__omp_seat->task);
+    hal_store(&lock->ant__task, (hal_word_t)ant__omp_current->task);
     return ++lock->ant__depth;
 }
 

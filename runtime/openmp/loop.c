@@ -1,10 +1,10 @@
 /* Hands out a loop's chunks, and passes the turn in an ordered one. */
 #include "runtime/openmp/openmp.h"
 
-void ant__omp_resolve_schedule(const struct seat *me, struct loop *loop) {
+void ant__omp_resolve_schedule(const struct omp_thread *me, struct loop *loop) {
     if (!loop->schedule) {
-        loop->schedule = me->task->controls->schedule & ~omp_sched_monotonic;
-        loop->chunk = loop->schedule == omp_sched_auto ? 0 : me->task->controls->chunk;
+        loop->schedule = me->task->icvs->schedule & ~omp_sched_monotonic;
+        loop->chunk = loop->schedule == omp_sched_auto ? 0 : me->task->icvs->chunk;
     }
     if (loop->schedule == omp_sched_auto)
         loop->schedule = omp_sched_static;
@@ -15,20 +15,20 @@ void ant__omp_resolve_schedule(const struct seat *me, struct loop *loop) {
 /* If it cannot overflow, a rising dynamic loop's ticket is the chunk's distance from the start. */
 static void choose_tickets(struct cursor *cursor, unsigned threads) {
     const struct loop *loop = &cursor->loop;
-    hal_word_t most_tickets;
+    hal_word_t max_tickets;
     hal_word_t stride;
     hal_word_t farthest;
-    if (__builtin_add_overflow(cursor->chunks, threads, &most_tickets))
+    if (__builtin_add_overflow(cursor->chunks, threads, &max_tickets))
         ant_panic("a dynamic loop of %llu chunks has more than a word can count", cursor->chunks);
     if (!loop->ordered && cursor->chunks &&
         !__builtin_mul_overflow(loop->chunk, loop->step, &stride) &&
-        !__builtin_mul_overflow(most_tickets, stride, &farthest)) {
+        !__builtin_mul_overflow(max_tickets, stride, &farthest)) {
         cursor->ticket_step = stride;
         cursor->quick_below = (hal_word_t)(cursor->chunks - 1) * stride;
     }
 }
 
-void *ant__omp_begin_loop(struct seat *me, const struct loop *given, size_t size,
+void *ant__omp_begin_loop(struct omp_thread *me, const struct loop *given, size_t size,
                           uintptr_t *reductions, void **memory) {
     struct cursor *cursor = &me->cursor;
     struct loop *loop = &cursor->loop;
@@ -54,24 +54,24 @@ void *ant__omp_begin_loop(struct seat *me, const struct loop *given, size_t size
 /* ---- Ordered loops. The chunks under way are consecutive, and at most one for each thread ---- */
 
 void GOMP_ordered_start(void) {
-    struct cursor *cursor = &my_seat()->cursor;
+    struct cursor *cursor = &this_thread()->cursor;
     if (cursor->turn_state != TURN_TO_COME)
         return;
-    ant__cell_take(&cursor->turns[cursor->turn], "its turn in an ordered loop", NULL);
+    ant__future_take(&cursor->turns[cursor->turn], "its turn in an ordered loop", NULL);
     cursor->turn_state = TURN_HELD;
 }
 
-static void pass_turn(struct seat *me) {
+static void pass_turn(struct omp_thread *me) {
     struct cursor *cursor = &me->cursor;
     GOMP_ordered_start();
     cursor->turn_state = TURN_PASSED;
-    ant__cell_put(&cursor->turns[cursor->turn + 1 < me->size ? cursor->turn + 1 : 0],
-                  ANT__CELL_SET);
+    ant__future_set(&cursor->turns[cursor->turn + 1 < me->size ? cursor->turn + 1 : 0],
+                    ANT__FUTURE_SET);
 }
 
 /* An iteration has one ordered region at most, so the rest of a lone one need not hold the turn. */
 void GOMP_ordered_end(void) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     if (me->cursor.turn_state == TURN_HELD && me->cursor.lone_iteration)
         pass_turn(me);
 }
@@ -101,7 +101,7 @@ static struct chunk guided_chunk(struct cursor *cursor, iteration_t number, unsi
     return (struct chunk){cursor->batch_first + offset, cursor->batch_size};
 }
 
-static struct chunk chunk_at(struct seat *me, iteration_t number) {
+static struct chunk chunk_at(struct omp_thread *me, iteration_t number) {
     const struct loop *loop = &me->cursor.loop;
     if (loop->schedule == omp_sched_guided)
         return guided_chunk(&me->cursor, number, me->size);
@@ -115,7 +115,8 @@ static struct chunk chunk_at(struct seat *me, iteration_t number) {
     return (struct chunk){number * each + smaller(number, longer), each + (number < longer)};
 }
 
-static bool hand_out(struct seat *me, iteration_t number, iteration_t *start, iteration_t *end) {
+static bool hand_out(struct omp_thread *me, iteration_t number, iteration_t *start,
+                     iteration_t *end) {
     struct cursor *cursor = &me->cursor;
     struct chunk chunk = chunk_at(me, number);
     if (!chunk.size)
@@ -132,7 +133,7 @@ static bool hand_out(struct seat *me, iteration_t number, iteration_t *start, it
 }
 
 bool ant__omp_next_ull(iteration_t *start, iteration_t *end) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     struct cursor *cursor = &me->cursor;
     iteration_t number = cursor->next_chunk;
     if (cursor->turn_state != TURN_PASSED)
@@ -144,8 +145,8 @@ bool ant__omp_next_ull(iteration_t *start, iteration_t *end) {
     return hand_out(me, number, start, end);
 }
 
-static OUT_OF_LINE bool redeem(long *start, long *end, hal_word_t ticket) {
-    struct seat *me = ant__omp_seat;
+static OUT_OF_LINE bool chunk_for_ticket(long *start, long *end, hal_word_t ticket) {
+    struct omp_thread *me = ant__omp_current;
     iteration_t from;
     iteration_t to;
     if (!hand_out(me, ticket / me->cursor.ticket_step, &from, &to))
@@ -157,11 +158,11 @@ static OUT_OF_LINE bool redeem(long *start, long *end, hal_word_t ticket) {
 
 /* Every chunk but the last is whole, and takes two additions. */
 bool GOMP_loop_dynamic_next(long *start, long *end) {
-    struct cursor *cursor = &ant__omp_seat->cursor;
+    struct cursor *cursor = &ant__omp_current->cursor;
     hal_word_t stride = cursor->ticket_step;
     hal_word_t ticket = hal_fetch_add(cursor->tickets, stride);
     if (unlikely(ticket >= cursor->quick_below))
-        return redeem(start, end, ticket);
+        return chunk_for_ticket(start, end, ticket);
     hal_word_t first = (hal_word_t)cursor->loop.start + ticket;
     *start = (long)first;
     *end = (long)(first + stride);
@@ -172,7 +173,7 @@ ALIAS(GOMP_loop_nonmonotonic_dynamic_next, GOMP_loop_dynamic_next);
 bool ant__omp_next_long(long *start, long *end) {
     iteration_t from;
     iteration_t to;
-    if (ant__omp_seat->cursor.quick_below)
+    if (ant__omp_current->cursor.quick_below)
         return GOMP_loop_dynamic_next(start, end);
     if (!ant__omp_next_ull(&from, &to))
         return false;
@@ -197,6 +198,6 @@ NEXT(ordered_runtime);
 ALIAS(GOMP_loop_ull_dynamic_next, ant__omp_next_ull);
 ALIAS(GOMP_loop_ull_nonmonotonic_dynamic_next, ant__omp_next_ull);
 
-/* A seat keeps its share until the next construct, so leaving one takes nothing. */
+/* A thread keeps its share until the next construct, so leaving one takes nothing. */
 void GOMP_loop_end_nowait(void) {}
 ALIAS(GOMP_sections_end_nowait, GOMP_loop_end_nowait);

@@ -16,14 +16,14 @@ static struct loop scheduled(struct loop loop, long schedule, iteration_t chunk,
     bool GOMP_loop_##name(long start, long end, long step, long schedule, long chunk, long *first, \
                           long *last, uintptr_t *reductions, void **memory) {                      \
         struct loop loop = scheduled(loop_of_long(start, end, step), schedule, chunk, ordered);    \
-        ant__omp_begin_loop(my_seat(), &loop, 0, reductions, memory);                              \
+        ant__omp_begin_loop(this_thread(), &loop, 0, reductions, memory);                          \
         return !first || ant__omp_next_long(first, last);                                          \
     }                                                                                              \
     bool GOMP_loop_ull_##name(bool up, iteration_t start, iteration_t end, iteration_t step,       \
                               long schedule, iteration_t chunk, iteration_t *first,                \
                               iteration_t *last, uintptr_t *reductions, void **memory) {           \
         struct loop loop = scheduled(loop_of_ull(up, start, end, step), schedule, chunk, ordered); \
-        ant__omp_begin_loop(my_seat(), &loop, 0, reductions, memory);                              \
+        ant__omp_begin_loop(this_thread(), &loop, 0, reductions, memory);                          \
         return !first || ant__omp_next_ull(first, last);                                           \
     }
 GENERAL(start, false)
@@ -64,13 +64,13 @@ AT_RUNTIME(ordered_runtime, ordered_start)
 
 /* ---- Combined with `parallel`: the region's function asks only for the next chunk ---- */
 
-static void begin_teams_loop(struct seat *me) {
+static void begin_teams_loop(struct omp_thread *me) {
     ant__omp_begin_loop(me, &me->team->loop, 0, NULL, NULL);
 }
 
-static struct team_of_seats *team_for(long start, long end, long step, long schedule, long chunk,
-                                      unsigned threads, unsigned flags) {
-    struct team_of_seats *team = ant__omp_prepare(threads, flags);
+static struct omp_team *team_for(long start, long end, long step, long schedule, long chunk,
+                                 unsigned threads, unsigned flags) {
+    struct omp_team *team = ant__omp_prepare(threads, flags);
     team->loop = scheduled(loop_of_long(start, end, step), schedule, chunk, false);
     team->region.prologue = begin_teams_loop;
     return team;

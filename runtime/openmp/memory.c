@@ -1,13 +1,13 @@
-/* The runtime's own memory. Each seat keeps the blocks that it has used, so that in a steady state
- * no task or loop takes a heap's lock. */
+/* The runtime's own memory. Each thread keeps the blocks that it has used, so that in a steady
+ * state no task or loop takes a heap's lock. */
 #include <string.h>
 
 #include "runtime/memory/heap.h"
 #include "runtime/openmp/openmp.h"
 
 static void *allocate(unsigned hart, size_t size) {
-    void *memory = ant__alloc_sparingly(ant__hart(hart)->cluster, size);
-    if (!memory && !(memory = ant_alloc(ANT_DRAM, size)))
+    void *memory = ant__alloc_near(ant__hart(hart), size);
+    if (!memory)
         ant_panic("OpenMP has no room for %zu bytes", size);
     return memory;
 }
@@ -16,41 +16,41 @@ void *ant__omp_allocate(unsigned hart, size_t size) {
     return memset(allocate(hart, size), 0, size);
 }
 
-static struct spare *take_returned(struct stock *stock) {
-    /* Acquire: the givers are done with them. */
-    return (struct spare *)hal_swap(&stock->returned, 0);
+static struct free_block *take_returned(struct free_list *list) {
+    /* Acquire: the other threads are done with them. */
+    return (struct free_block *)hal_swap(&list->returned, 0);
 }
 
-struct spare *ant__omp_restock(struct stock *stock, size_t size) {
-    if (hal_load(&stock->returned))
-        return take_returned(stock);
-    struct spare *spare = allocate(ant_hart(), sizeof *spare + size);
-    *spare = (struct spare){.home = stock};
-    return spare;
+struct free_block *ant__omp_refill(struct free_list *list, size_t size) {
+    if (hal_load(&list->returned))
+        return take_returned(list);
+    struct free_block *header = allocate(ant_hart(), sizeof *header + size);
+    *header = (struct free_block){.home = list};
+    return header;
 }
 
 void ant__omp_give(void *block) {
-    struct spare *spare = (struct spare *)block - 1;
-    struct stock *home = spare->home;
-    if ((uintptr_t)home - (uintptr_t)ant__omp_seat < sizeof(struct seat)) {
+    struct free_block *header = (struct free_block *)block - 1;
+    struct free_list *home = header->home;
+    if ((uintptr_t)home - (uintptr_t)ant__omp_current < sizeof(struct omp_thread)) {
         give_own_block(home, block);
         return;
     }
     for (hal_word_t seen = hal_load(&home->returned), first = ~seen; seen != first;) {
         first = seen;
-        spare->next = (struct spare *)first;
-        seen = hal_compare_swap(&home->returned, first, (hal_word_t)spare);
+        header->next = (struct free_block *)first;
+        seen = hal_compare_swap(&home->returned, first, (hal_word_t)header);
     }
 }
 
-static void free_all(struct spare *spare) {
-    for (struct spare *next; spare; spare = next) {
-        next = spare->next;
-        ant_free(spare);
+static void free_all(struct free_block *header) {
+    for (struct free_block *next; header; header = next) {
+        next = header->next;
+        ant_free(header);
     }
 }
 
-void ant__omp_empty_stock(struct stock *stock) {
-    free_all(stock->spares);
-    free_all(take_returned(stock));
+void ant__omp_empty_free_list(struct free_list *list) {
+    free_all(list->blocks);
+    free_all(take_returned(list));
 }

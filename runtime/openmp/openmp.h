@@ -2,11 +2,10 @@
 #ifndef RUNTIME_OPENMP_OPENMP_H
 #define RUNTIME_OPENMP_OPENMP_H
 
-#include "runtime/openmp/state.h"
+#include "runtime/openmp/deque.h"
+#include "runtime/openmp/wait.h"
+#include "runtime/sync/barrier.h"
 
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define OUT_OF_LINE __attribute__((noinline))
 #define ALIAS(name, original) __typeof__(original) name __attribute__((alias(#original)))
 
 static inline iteration_t smaller(iteration_t a, iteration_t b) {
@@ -21,32 +20,19 @@ static inline uintptr_t round_up(uintptr_t value, size_t alignment) {
     return (value + alignment - 1) & -(uintptr_t)alignment;
 }
 
-/* hal_wake() leaves out the caller's hart, where other threads may be waiting too. */
-static inline void wake(unsigned first_hart, unsigned harts) {
-    ant__self()->scheduler.stirred = true;
-    hal_wake(first_hart, harts);
-}
-
-/* Where a program may be polling, so that the thread that it waits for gets to run. */
-static inline void let_others_run(void) {
-    const struct hart *hart = ant__self();
-    if (unlikely(hal_load(&hart->scheduler.load) > hal_load(&hart->worker.resting)))
-        ant_thread_yield();
-}
-
 /* ---- settings.c ---- */
 
-enum { MOST_LEVELS = 255, MOST_LISTED = 16, NO_LIMIT = __INT_MAX__ };
+enum { MAX_LEVELS = 255, MAX_LISTED = 16, NO_LIMIT = __INT_MAX__ };
 
 struct settings {
     bool cancellation, passive, display_affinity;
     enum { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED } offload;
     unsigned thread_levels, binding_levels; /* the lengths of the two lists */
-    unsigned most_priority, teams, teams_thread_limit;
+    unsigned max_priority, teams, teams_thread_limit;
     size_t stack_size; /* 0 leaves the choice to ant__omp_stack_size() */
     const char *affinity_format;
-    struct controls controls;
-    unsigned threads[MOST_LISTED], bindings[MOST_LISTED];
+    struct icvs icvs;
+    unsigned threads[MAX_LISTED], bindings[MAX_LISTED];
 };
 extern struct settings ant__omp_settings;
 extern const char *const ant__omp_schedules[], *const ant__omp_bindings[];
@@ -66,100 +52,93 @@ static inline omp_proc_bind_t binding_at(unsigned level) {
 
 enum { LARGE_BLOCK = sizeof(struct task) + 128, SMALL_BLOCK = 6 * sizeof(void *) };
 
-struct spare {
-    struct stock *home;
-    struct spare *next;
+struct free_block {
+    struct free_list *home;
+    struct free_block *next;
 } __attribute__((aligned(ANT_HEAP_ALIGNMENT)));
 
 /* Zeroed, and in that hart's scratch while there is plenty. */
 void *ant__omp_allocate(unsigned hart, size_t size);
-struct spare *ant__omp_restock(struct stock *stock, size_t size);
+struct free_block *ant__omp_refill(struct free_list *list, size_t size);
 /* Anybody may give a block back. */
 void ant__omp_give(void *block);
-void ant__omp_empty_stock(struct stock *stock);
+void ant__omp_empty_free_list(struct free_list *list);
 
-static inline void *take_spare(struct stock *stock) {
-    struct spare *spare = stock->spares;
-    stock->spares = spare->next;
-    return spare + 1;
+static inline void *pop_block(struct free_list *list) {
+    struct free_block *header = list->blocks;
+    list->blocks = header->next;
+    return header + 1;
 }
 
-static inline void *take_block(struct stock *stock, size_t size) {
-    if (unlikely(!stock->spares))
-        stock->spares = ant__omp_restock(stock, size);
-    return take_spare(stock);
+static inline void *take_block(struct free_list *list, size_t size) {
+    if (unlikely(!list->blocks))
+        list->blocks = ant__omp_refill(list, size);
+    return pop_block(list);
 }
 
-static inline void give_own_block(struct stock *stock, void *block) {
-    struct spare *spare = (struct spare *)block - 1;
-    spare->next = stock->spares;
-    stock->spares = spare;
+static inline void give_own_block(struct free_list *list, void *block) {
+    struct free_block *header = (struct free_block *)block - 1;
+    header->next = list->blocks;
+    list->blocks = header;
 }
 
 /* ---- team.c, places.c and parallel.c ---- */
 
-extern __thread struct seat *ant__omp_seat __attribute__((tls_model("local-exec")));
-struct seat *ant__omp_first_seat(void) __attribute__((cold));
+extern __thread struct omp_thread *ant__omp_current __attribute__((tls_model("local-exec")));
+struct omp_thread *ant__omp_initial_thread(void) __attribute__((cold));
 
-static inline struct seat *my_seat(void) {
-    return likely(ant__omp_seat) ? ant__omp_seat : ant__omp_first_seat();
+static inline struct omp_thread *this_thread(void) {
+    return likely(ant__omp_current) ? ant__omp_current : ant__omp_initial_thread();
 }
 
-enum { ORDER_RUN = 1, ORDER_PARK, ORDER_QUIT };
+enum { COMMAND_RUN = 1, COMMAND_PARK, COMMAND_QUIT };
 
 /* Reshapes `team`, or makes one if that is NULL. A new initial team has level 0. */
-struct team_of_seats *ant__omp_form(struct team_of_seats *team, struct seat *outer, unsigned size,
+struct omp_team *ant__omp_make_team(struct omp_team *team, struct omp_thread *outer, unsigned size,
                                     omp_proc_bind_t binding, unsigned level);
-void ant__omp_disband_inner(struct seat *seat);
-void ant__omp_wake_team(const struct seat *me);
+void ant__omp_free_inner_teams(struct omp_thread *thread);
+void ant__omp_wake_team(const struct omp_thread *me);
 struct position ant__omp_position(const struct position *outer, omp_proc_bind_t binding,
                                   unsigned number, unsigned size);
 
-/* A worker's part in a region; it returns with the next order. */
-void ant__omp_take_part(struct seat *me);
+/* A worker's part in a region; it returns with the next command. */
+void ant__omp_take_part(struct omp_thread *me);
 /* Settles the next region's team, which the caller may fill in before it starts the region. */
-struct team_of_seats *ant__omp_prepare(unsigned threads, unsigned flags);
-void ant__omp_start(struct team_of_seats *team, ant_fn *function, void *data);
-void ant__omp_run(struct team_of_seats *team, ant_fn *function, void *data);
+struct omp_team *ant__omp_prepare(unsigned threads, unsigned flags);
+void ant__omp_start(struct omp_team *team, ant_fn *function, void *data);
+void ant__omp_run(struct omp_team *team, ant_fn *function, void *data);
 
-/* ---- controls.c ---- */
+/* ---- icvs.c ---- */
 
-struct controls *ant__omp_change_controls(void);
-void ant__omp_free_controls(struct task *task);
+struct icvs *ant__omp_change_icvs(void);
+void ant__omp_free_icvs(struct task *task);
 
 /* ---- barrier.c ---- */
 
-/* Waits for the seat's tasks, and runs any of the team's meanwhile. */
-void ant__omp_finish_tasks(struct seat *me);
+/* Waits for the thread's tasks, and runs any of the team's meanwhile. */
+void ant__omp_finish_tasks(struct omp_thread *me);
 void GOMP_barrier(void);
 bool GOMP_barrier_cancel(void);
-bool ant__omp_task_is_cancelled(const struct seat *me, const struct task *task);
-
-/* Returns true to the last of `count` to arrive, which has then acquired from all the others. */
-static inline bool arrive(hal_word_t *arrived, unsigned count) {
-    if (hal_fetch_add(arrived, 1) != count - 1)
-        return false;
-    hal_store(arrived, 0); /* nobody arrives again before the release that follows */
-    return true;
-}
+bool ant__omp_task_is_cancelled(const struct omp_thread *me, const struct task *task);
 
 /* ---- share.c and loop.c ---- */
 
-struct share *ant__omp_new_share(struct seat *me);
+struct share *ant__omp_new_share(struct omp_thread *me);
 void ant__omp_free_share(struct share *share);
 /* The last of the team to do so frees it. */
-void ant__omp_let_go(const struct seat *seat, struct share *share);
-struct share *ant__omp_next_share(struct seat *me);
-/* All seats get the same `size` zeroed bytes in their current share. This also serves GCC's
+void ant__omp_leave_share(const struct omp_thread *thread, struct share *share);
+struct share *ant__omp_next_share(struct omp_thread *me);
+/* All threads get the same `size` zeroed bytes in their current share. This also serves GCC's
  * requests for task reductions and for *memory bytes; either may be NULL. */
-void *ant__omp_share_memory(struct seat *me, size_t size, uintptr_t *reductions, void **memory);
-/* After a cancellation, when some seats have skipped constructs. */
-void ant__omp_align_shares(struct team_of_seats *team);
+void *ant__omp_share_memory(struct omp_thread *me, size_t size, uintptr_t *reductions,
+                            void **memory);
+/* After a cancellation, when some threads have skipped constructs. */
+void ant__omp_align_shares(struct omp_team *team);
 
 /* Returns `size` bytes of ant__omp_share_memory(). */
-void *ant__omp_begin_loop(struct seat *me, const struct loop *loop, size_t size,
+void *ant__omp_begin_loop(struct omp_thread *me, const struct loop *loop, size_t size,
                           uintptr_t *reductions, void **memory);
-void ant__omp_resolve_schedule(const struct seat *me, struct loop *loop);
+void ant__omp_resolve_schedule(const struct omp_thread *me, struct loop *loop);
 bool ant__omp_next_long(long *start, long *end);
 bool ant__omp_next_ull(iteration_t *start, iteration_t *end);
 
@@ -196,42 +175,52 @@ typedef void copy_fn(void *to, void *from);
 
 void GOMP_task(ant_fn *function, void *data, copy_fn *copy, long size, long alignment,
                bool deferrable, unsigned flags, void **depend, int priority, void *event);
-struct task *ant__omp_create(struct seat *me, ant_fn *function, void *data, copy_fn *copy,
+struct task *ant__omp_create(struct omp_thread *me, ant_fn *function, void *data, copy_fn *copy,
                              size_t size, size_t alignment, unsigned flags, int priority);
-void ant__omp_launch(struct seat *me, struct task *task, bool deferrable, void **depend);
-/* Runs a deferred task. */
-void ant__omp_run_task(struct seat *me, struct task *task);
+void ant__omp_launch(struct omp_thread *me, struct task *task, bool deferrable, void **depend);
+/* Runs a counted task. */
+void ant__omp_run_task(struct omp_thread *me, struct task *task);
+/* Runs the newest of the current task's descendants that its thread has queued, if there is one. */
+bool ant__omp_run_newest(struct omp_thread *me);
+/* Under the lock of the deque that the task is in, or before it is in any. */
+void ant__omp_count(struct task *task);
+/* Counts all that the current task has queued. */
+void ant__omp_count_queued(struct omp_thread *me);
 
-static inline hal_word_t queued(const struct task_queue *queue) {
-    return hal_load(&queue->pushed) - hal_load(&queue->stolen);
+void ant__omp_expect_tasks(struct omp_thread *me);
+void ant__omp_tell_thieves(struct omp_thread *me);
+
+static inline void push_task(struct omp_thread *me, struct task *task) {
+    deque_push(&me->deque, task);
+    if (unlikely(hal_load(&me->wanted)))
+        ant__omp_tell_thieves(me);
 }
 
-void ant__omp_expect_tasks(struct seat *me);
-/* `me` is NULL if the task may be no descendant of the caller's. */
-void ant__omp_enqueue(struct seat *me, struct task *task);
+/* Queues a counted task. `me` is NULL if it may be no descendant of the caller's. */
+void ant__omp_enqueue(struct omp_thread *me, struct task *task);
+/* Runs one task from the team's queue or the caller's deque. `ancestor` is the current task, or
+ * NULL at a barrier. */
+bool ant__omp_run_own(struct omp_thread *me, const struct task *ancestor);
 /* These run the current task's descendants: one if there is any, or until *word is `value`. */
-bool ant__omp_run_descendant(struct seat *me);
-void ant__omp_work_until(struct seat *me, const hal_word_t *word, hal_word_t value,
+bool ant__omp_run_descendant(struct omp_thread *me);
+void ant__omp_work_until(struct omp_thread *me, const hal_word_t *word, hal_word_t value,
                          const char *what);
-void ant__omp_help(struct seat *me, struct wait *wait);
-void ant__omp_stop_helping(struct seat *me);
+/* Runs any of the team's tasks. Returns false if the caller may sleep. */
+bool ant__omp_help(struct omp_thread *me);
+void ant__omp_stop_helping(struct omp_thread *me);
 
 /* A wait in which any of the team's tasks may be run. */
-#define HELP_UNTIL(me, condition, what_for)                                                        \
+#define HELP_UNTIL(me, condition, what)                                                            \
     do {                                                                                           \
-        struct wait wait_ = {.what = (what_for)};                                                  \
-        while (!(condition))                                                                       \
-            if (unlikely(hal_load(&(me)->group->has_tasks)))                                       \
-                ant__omp_help(me, &wait_);                                                         \
-            else                                                                                   \
-                ant__pause(&wait_);                                                                \
-        if (unlikely((me)->hungry))                                                                \
+        WORK_UNTIL(me, condition,                                                                  \
+                   unlikely(hal_load(&(me)->group->has_tasks)) && ant__omp_help(me), what);        \
+        if (unlikely((me)->is_idle))                                                               \
             ant__omp_stop_helping(me);                                                             \
     } while (0)
 
 /* Returns whether the task is ready. If not, the end of its last predecessor queues it. */
-bool ant__omp_depend(struct seat *me, struct task *task, void **depend);
-void ant__omp_release_successors(struct seat *me, struct vertex *vertex);
+bool ant__omp_depend(struct omp_thread *me, struct task *task, void **depend);
+void ant__omp_release_successors(struct omp_thread *me, struct vertex *vertex);
 void ant__omp_forget_dependences(struct task *task);
 void GOMP_taskwait_depend(void **depend);
 void GOMP_taskwait_depend_nowait(void **depend);
@@ -241,6 +230,6 @@ void GOMP_taskgroup_end(void);
 void GOMP_taskgroup_reduction_register(uintptr_t *reductions);
 size_t ant__omp_reductions_size(const uintptr_t *reductions, unsigned threads);
 /* Begins a worksharing construct's taskgroup, with its threads' copies in `memory`. */
-void ant__omp_share_reductions(struct seat *me, uintptr_t *reductions, void *memory);
+void ant__omp_share_reductions(struct omp_thread *me, uintptr_t *reductions, void *memory);
 
 #endif

@@ -65,7 +65,7 @@ struct position ant__omp_position(const struct position *outer, omp_proc_bind_t 
 }
 
 omp_proc_bind_t omp_get_proc_bind(void) {
-    return binding_at(my_seat()->team->level);
+    return binding_at(this_thread()->team->level);
 }
 
 int omp_get_num_procs(void) {
@@ -90,11 +90,11 @@ void omp_get_place_proc_ids(int place, int *harts) {
 }
 
 int omp_get_partition_num_places(void) {
-    return (int)my_seat()->position.places;
+    return (int)this_thread()->position.places;
 }
 
 void omp_get_partition_place_nums(int *places) {
-    const struct position *position = &my_seat()->position;
+    const struct position *position = &this_thread()->position;
     for (unsigned i = 0; i < position->places; i++)
         places[i] = (int)(position->first_place + i);
 }

@@ -1,121 +1,73 @@
 /* Where deferred tasks wait, and how threads find them.
  *
- * A seat takes the newest of its own queue, and steals the oldest of another's.
+ * A thread takes the newest of its own deque, and steals the oldest of another's.
  * At a barrier it takes any task. Inside a task it takes only descendants of that one, as OpenMP
- * requires, and looks for them only with the seat that stole a child.
- *
- * Nobody polls. A seat with tasks sets its `offering` bit and then looks for hungry seats; an idle
- * one sets its `hungry` bit and then looks for offers. So at least one of them sees the other. */
+ * requires, and looks for them only with the thread that stole a child.
+ * runtime/tasks/steal.h brings idle threads and queued tasks together. */
 #include "runtime/openmp/openmp.h"
 
-#define NONE ((unsigned)-1)
-
-enum { OTHER_OFFERS = 4 };
-
-static hal_word_t bit_of(unsigned number) {
-    return (hal_word_t)1 << number % ANT__WORD_BITS;
-}
-
-/* Both return whether the bit was set before. */
-static bool set_bit(hal_word_t *bits, unsigned number) {
-    return hal_fetch_or(&bits[number / ANT__WORD_BITS], bit_of(number)) & bit_of(number);
-}
-
-static bool clear_bit(hal_word_t *bits, unsigned number) {
-    return hal_fetch_and(&bits[number / ANT__WORD_BITS], ~bit_of(number)) & bit_of(number);
-}
-
-static unsigned first_set(const hal_word_t *bits, unsigned from, unsigned end) {
-    for (; from < end; from += ANT__WORD_BITS - from % ANT__WORD_BITS) {
-        hal_word_t word = hal_load(&bits[from / ANT__WORD_BITS]) >> from % ANT__WORD_BITS;
-        if (word)
-            return (from += __builtin_ctzl(word)) < end ? from : NONE;
-    }
-    return NONE;
-}
-
-/* The seats of a group each start from themselves, or they would all fall on one. */
-static inline unsigned nearest_set(const hal_word_t *bits, const struct seat *me) {
-    const struct group *group = me->group;
-    if (me->size <= ANT__WORD_BITS && !hal_load(bits))
-        return NONE;
-    unsigned found = first_set(bits, me->number + 1, group->first + group->size);
-    if (found == NONE)
-        found = first_set(bits, group->first, me->size);
-    return found == NONE ? first_set(bits, 0, group->first) : found;
-}
-
-static void wake_a_thief(const struct seat *me) {
-    const struct team_of_seats *team = me->team;
-    for (unsigned number; (number = nearest_set(team->hungry, me)) != NONE;) {
-        if (clear_bit(team->hungry, number)) {
-            wake(team->seats[number]->position.hart, 1);
-            return;
-        }
-    }
+static bool wake_a_thief(const struct omp_thread *me) {
+    unsigned thief = ant__steal_claim_idle(&me->stealer);
+    if (thief != ANT__NO_BIT)
+        wake_thread(me->team->threads[thief]);
+    return thief != ANT__NO_BIT;
 }
 
 /* Until a region has had a task, its barriers do not look for any. */
-void ant__omp_expect_tasks(struct seat *me) {
+void ant__omp_expect_tasks(struct omp_thread *me) {
     for (unsigned i = 0; i < me->group->peer_count; i++)
         hal_store(&me->group->peers[i].group->has_tasks, true);
     ant__omp_wake_team(me);
 }
 
-/* These two under the queue's lock. */
-static void insert(struct task_queue *queue, struct task *task, struct task *older) {
-    task->older = older;
-    task->newer = older ? older->newer : queue->oldest;
-    *(task->newer ? &task->newer->older : &queue->newest) = task;
-    *(older ? &older->newer : &queue->oldest) = task;
-    hal_store(&queue->pushed, hal_load(&queue->pushed) + 1);
-}
-
-static void extract(struct task_queue *queue, const struct task *task, bool stolen) {
-    *(task->newer ? &task->newer->older : &queue->newest) = task->older;
-    *(task->older ? &task->older->newer : &queue->oldest) = task->newer;
-    if (stolen)
-        hal_store(&queue->stolen, hal_load(&queue->stolen) + 1);
-    else
-        hal_store(&queue->pushed, hal_load(&queue->pushed) - 1);
+/* A thread's `has_work` bit stays set until a thief finds its deque empty, and sets `wanted`. No
+ * thief goes to sleep while it sees the bit. So pushes wake thieves only until none is left asleep.
+ */
+void ant__omp_tell_thieves(struct omp_thread *me) {
+    if (!hal_load(&me->group->has_tasks))
+        ant__omp_expect_tasks(me);
+    if (hal_load(&me->deque.tail) - hal_load(&me->deque.head) <= 1)
+        hal_store(&me->oldest_depth, me->task->depth + 1);
+    hal_store(&me->wanted, false);
+    ant__bitmap_set(me->stealer.has_work, me->number);
+    if (me->victim)
+        wake_thread(me->victim);
+    if (wake_a_thief(me))
+        hal_store(&me->wanted, true);
 }
 
 /* The caller's own task keeps the team from ending meanwhile. */
 static void enqueue_in_common(struct task *task) {
-    struct team_of_seats *team = task->team;
-    ant_lock(&team->common.lock);
-    struct task *older = team->common.newest;
+    struct task_queue *queue = &task->team->common;
+    struct omp_thread *first = task->team->threads[0];
+    ant__spin_lock(&queue->lock);
+    struct task *older = queue->newest;
     while (older && older->priority < task->priority)
         older = older->older;
-    insert(&team->common, task, older);
-    ant_unlock(&team->common.lock);
-    ant__omp_wake_team(team->seats[0]);
+    task->older = older;
+    task->newer = older ? older->newer : queue->oldest;
+    *(task->newer ? &task->newer->older : &queue->newest) = task;
+    *(older ? &older->newer : &queue->oldest) = task;
+    hal_store(&queue->length, hal_load(&queue->length) + 1);
+    ant__spin_unlock(&queue->lock);
+    ant__omp_wake_team(first);
 }
 
-void ant__omp_enqueue(struct seat *me, struct task *task) {
-    if (!me || task->priority) {
+void ant__omp_enqueue(struct omp_thread *me, struct task *task) {
+    if (!me || task->priority)
         enqueue_in_common(task);
-        return;
-    }
-    ant_lock(&me->queue.lock);
-    if (!me->queue.newest) {
-        hal_store(&me->queue.oldest_depth, task->depth);
-        set_bit(me->team->offering, me->number);
-    }
-    insert(&me->queue, task, me->queue.newest);
-    ant_unlock(&me->queue.lock);
-    if (me->victim)
-        wake(me->victim - 1, 1);
-    wake_a_thief(me);
+    else
+        push_task(me, task);
 }
 
-/* A seat that is still at the last region's end must leave the next one's tasks alone. */
-static bool is_behind(const struct seat *me) {
+/* A thread that is still at the last region's end must leave the next one's tasks alone. */
+static bool is_behind(const struct omp_thread *me) {
     return hal_load(&me->team->regions) != me->region;
 }
 
 /* `ancestor` is NULL at a barrier. */
-static bool may_run(const struct seat *me, const struct task *task, const struct task *ancestor) {
+static bool may_run(const struct omp_thread *me, const struct task *task,
+                    const struct task *ancestor) {
     if (!ancestor)
         return !is_behind(me);
     while (task->depth > ancestor->depth)
@@ -123,135 +75,116 @@ static bool may_run(const struct seat *me, const struct task *task, const struct
     return task == ancestor;
 }
 
-static OUT_OF_LINE struct task *take_common(struct seat *me, const struct task *ancestor) {
+static OUT_OF_LINE bool run_common(struct omp_thread *me, const struct task *ancestor) {
     struct task_queue *queue = &me->team->common;
-    ant_lock(&queue->lock);
+    ant__spin_lock(&queue->lock);
     struct task *task = queue->oldest;
     while (task && !may_run(me, task, ancestor))
         task = task->newer;
-    if (task)
-        extract(queue, task, false);
-    ant_unlock(&queue->lock);
-    return task;
-}
-
-/* Releases the lock. */
-static inline struct task *take(struct seat *owner, struct task *task, bool stolen) {
     if (task) {
-        extract(&owner->queue, task, stolen);
-        if (!owner->queue.newest)
-            clear_bit(owner->team->offering, owner->number);
-        else if (stolen)
-            hal_store(&owner->queue.oldest_depth, owner->queue.oldest->depth);
+        *(task->newer ? &task->newer->older : &queue->newest) = task->older;
+        *(task->older ? &task->older->newer : &queue->oldest) = task->newer;
+        hal_store(&queue->length, hal_load(&queue->length) - 1);
     }
-    ant_unlock(&owner->queue.lock);
-    return task;
-}
-
-/* Whatever the seat has queued since a task began descends from that task. */
-static bool run_own(struct seat *me, const struct task *ancestor) {
-    struct task *task = NULL;
-    if (unlikely(hal_load(&me->team->common.pushed)))
-        task = take_common(me, ancestor);
-    if (!task && queued(&me->queue) && hal_load(&me->queue.pushed) != me->task->mark) {
-        ant_lock(&me->queue.lock);
-        task = take(me, me->queue.newest, false);
-    }
-    if (task) {
-        if (unlikely(me->hungry))
-            ant__omp_stop_helping(me);
-        ant__omp_run_task(me, task);
-    }
-    return task;
-}
-
-/* Thieves line up on a lock of their own, so that the owner never waits behind more than one. */
-static struct task *take_oldest(const struct seat *me, struct seat *owner,
-                                const struct task *ancestor) {
-    struct task *task = NULL;
-    ant_lock(&owner->thieves);
-    if (queued(&owner->queue)) {
-        ant_lock(&owner->queue.lock);
-        task = owner->queue.oldest;
-        task = take(owner, task && may_run(me, task, ancestor) ? task : NULL, true);
-    }
-    ant_unlock(&owner->thieves);
-    return task;
-}
-
-static bool steal(struct seat *me, struct seat *owner, const struct task *ancestor) {
-    struct task *task = queued(&owner->queue) ? take_oldest(me, owner, ancestor) : NULL;
+    ant__spin_unlock(&queue->lock);
     if (!task)
         return false;
-    if (me->hungry)
-        clear_bit(me->team->hungry, me->number);
-    me->hungry = false;
-
-    unsigned outer = me->victim;
-    me->victim = task->parent->hart + 1;
-    hal_store(&task->parent->thief, (hal_word_t)me);
+    if (me->is_idle)
+        ant__omp_stop_helping(me);
     ant__omp_run_task(me, task);
-    me->victim = outer;
     return true;
 }
 
-bool ant__omp_run_descendant(struct seat *me) {
-    if (run_own(me, me->task))
+bool ant__omp_run_own(struct omp_thread *me, const struct task *ancestor) {
+    return (unlikely(hal_load(&me->team->common.length)) && run_common(me, ancestor)) ||
+           ant__omp_run_newest(me);
+}
+
+/* Under the deque's lock. If it is empty, this takes back its `has_work` bit, and asks for word of
+ * the next push. */
+static bool has_work(const struct omp_thread *me, struct omp_thread *owner) {
+    if (!deque_is_empty(&owner->deque))
         return true;
-    struct seat *thief = (struct seat *)hal_load(&me->task->thief);
+    ant__bitmap_clear(me->stealer.has_work, owner->number);
+    hal_swap(&owner->wanted, true);
+    if (deque_is_empty(&owner->deque))
+        return false;
+    ant__bitmap_set(me->stealer.has_work, owner->number);
+    wake_a_thief(me); /* one may have gone to sleep meanwhile */
+    return true;
+}
+
+static struct task *take_oldest(const struct omp_thread *me, struct omp_thread *owner,
+                                const struct task *ancestor) {
+    struct task *task = NULL;
+    ant__spin_lock(&owner->deque.lock);
+    while (!task && has_work(me, owner))
+        task = ant__omp_take_head(&owner->deque);
+    if (task && !may_run(me, task, ancestor)) {
+        deque_put_back(&owner->deque);
+        hal_store(&owner->wanted, true);
+        task = NULL;
+    }
+    if (task) {
+        hal_store(&owner->oldest_depth, task->depth);
+        ant__omp_count(task);
+    }
+    ant__spin_unlock(&owner->deque.lock);
+    return task;
+}
+
+static bool steal(struct omp_thread *me, struct omp_thread *owner, const struct task *ancestor) {
+    struct task *task = take_oldest(me, owner, ancestor);
+    if (!task)
+        return false;
+    if (me->is_idle)
+        ant__bitmap_clear(me->stealer.idle, me->number);
+    me->is_idle = false;
+
+    struct omp_thread *outer = me->victim;
+    me->victim = task->parent->owner;
+    hal_store(&me->wanted, true); /* by the new victim, and then by the old one again */
+    hal_store(&task->parent->thief, (hal_word_t)me);
+    ant__omp_run_task(me, task);
+    me->victim = outer;
+    hal_store(&me->wanted, true);
+    return true;
+}
+
+bool ant__omp_run_descendant(struct omp_thread *me) {
+    if (ant__omp_run_own(me, me->task))
+        return true;
+    struct omp_thread *thief = (struct omp_thread *)hal_load(&me->task->thief);
     return thief && steal(me, thief, me->task);
 }
 
-void ant__omp_work_until(struct seat *me, const hal_word_t *word, hal_word_t value,
+void ant__omp_work_until(struct omp_thread *me, const hal_word_t *word, hal_word_t value,
                          const char *what) {
-    struct wait wait = {.what = what};
     /* Acquire: what the awaited tasks wrote. */
-    while (hal_load_acquire(word) != value)
-        if (ant__omp_run_descendant(me))
-            wait.turns = 0;
-        else
-            ant__pause_between_errands(&wait);
+    WORK_UNTIL(me, hal_load_acquire(word) == value, ant__omp_run_descendant(me), what);
 }
 
-/* Of the nearest offer and a few by chance, the one closest to the root, which is probably the
- * largest. Taking always the nearest would cut a cluster's work to crumbs before leaving it. */
-static struct seat *choose_victim(struct seat *me, unsigned nearest) {
-    const struct team_of_seats *team = me->team;
-    struct seat *best = team->seats[nearest];
-    hal_word_t least = hal_load(&best->queue.oldest_depth);
-    for (unsigned i = 0; i < OTHER_OFFERS && least > 1; i++) {
-        me->dice = me->dice * 1664525 + 2 * me->number + 1013904223;
-        unsigned other = first_set(team->offering, (uint64_t)me->dice * me->size >> 32, me->size);
-        hal_word_t depth =
-            other == NONE ? least : hal_load(&team->seats[other]->queue.oldest_depth);
-        if (depth < least) {
-            least = depth;
-            best = team->seats[other];
-        }
-    }
-    return best;
+static hal_word_t depth_of_oldest(const void *team, unsigned number) {
+    return hal_load(&((const struct omp_team *)team)->threads[number]->oldest_depth);
 }
 
-void ant__omp_help(struct seat *me, struct wait *wait) {
-    struct team_of_seats *team = me->team;
-    if (run_own(me, NULL)) {
-        wait->turns = 0;
-        return;
+bool ant__omp_help(struct omp_thread *me) {
+    if (ant__omp_run_own(me, NULL))
+        return true;
+    unsigned victim = ant__steal_find_victim(&me->stealer);
+    if (victim != ANT__NO_BIT && !is_behind(me)) {
+        victim = ant__steal_best_victim(&me->stealer, victim, depth_of_oldest, me->team);
+        steal(me, me->team->threads[victim], NULL);
+        return true;
     }
-    unsigned owner = nearest_set(team->offering, me);
-    if (owner != NONE && !is_behind(me)) {
-        steal(me, choose_victim(me, owner), NULL);
-        wait->turns = 0;
-    } else if (!set_bit(team->hungry, me->number)) {
-        me->hungry = true; /* and it looks once more before it sleeps */
-    } else {
-        ant__pause_between_errands(wait);
-    }
+    if (ant__bitmap_set(me->stealer.idle, me->number))
+        return false;
+    return me->is_idle = true; /* and it looks once more before it sleeps */
 }
 
 /* If it was woken for a task that it will not take, another has to be. */
-void ant__omp_stop_helping(struct seat *me) {
-    me->hungry = false;
-    if (!clear_bit(me->team->hungry, me->number))
+void ant__omp_stop_helping(struct omp_thread *me) {
+    me->is_idle = false;
+    if (!ant__bitmap_clear(me->stealer.idle, me->number))
         wake_a_thief(me);
 }

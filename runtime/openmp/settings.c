@@ -5,7 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "runtime/core/options.h"
+#include "runtime/kernel/options.h"
+#include "runtime/memory/heap.h"
 #include "runtime/openmp/openmp.h"
 
 enum { LARGEST_STACK = 8 << 20, SMALLEST_STACK = 2048, STACKS_PART = 8, FEWEST_STACKS = 16 };
@@ -89,7 +90,7 @@ static void read_lists(struct settings *settings) {
     if (is_set("OMP_NUM_THREADS", "up to 16 positive numbers, with commas"))
         do
             settings->threads[length++] = number(1);
-        while (length < MOST_LISTED && accept(","));
+        while (length < MAX_LISTED && accept(","));
     settings->thread_levels = length;
 
     length = 0;
@@ -97,13 +98,13 @@ static void read_lists(struct settings *settings) {
         do
             settings->bindings[length++] =
                 accept("master") ? omp_proc_bind_primary : word(ant__omp_bindings);
-        while (length < MOST_LISTED && accept(","));
+        while (length < MAX_LISTED && accept(","));
     settings->binding_levels = length ? length : 1;
 }
 
-static void read_schedule(struct controls *controls) {
-    controls->schedule = omp_sched_dynamic;
-    controls->chunk = 1;
+static void read_schedule(struct icvs *icvs) {
+    icvs->schedule = omp_sched_dynamic;
+    icvs->chunk = 1;
     if (!is_set("OMP_SCHEDULE", "[monotonic:|nonmonotonic:]static|dynamic|guided|auto[,chunk]"))
         return;
     bool monotonic = accept("monotonic");
@@ -112,8 +113,8 @@ static void read_schedule(struct controls *controls) {
         refuse();
     unsigned kind = word(ant__omp_schedules);
     monotonic |= kind == omp_sched_static && !modified;
-    controls->schedule = kind | (monotonic ? omp_sched_monotonic : 0);
-    controls->chunk = accept(",") ? (int)number(1) : kind != omp_sched_static;
+    icvs->schedule = kind | (monotonic ? omp_sched_monotonic : 0);
+    icvs->chunk = accept(",") ? (int)number(1) : kind != omp_sched_static;
 }
 
 static size_t read_stack_size(const char *name, size_t otherwise) {
@@ -127,23 +128,23 @@ static size_t read_stack_size(const char *name, size_t otherwise) {
 }
 
 static void read_all(struct settings *settings) {
-    struct controls *controls = &settings->controls;
+    struct icvs *icvs = &settings->icvs;
     read_lists(settings);
-    read_schedule(controls);
+    read_schedule(icvs);
     bool nested = truth("OMP_NESTED", settings->thread_levels > 1 || settings->binding_levels > 1);
-    controls->active_levels =
-        (unsigned)smaller(count("OMP_MAX_ACTIVE_LEVELS", 0, nested ? MOST_LEVELS : 1), MOST_LEVELS);
-    controls->threads = settings->threads[0];
-    controls->thread_limit = count("OMP_THREAD_LIMIT", 1, NO_LIMIT);
-    controls->teams = 1;
-    controls->dynamic = truth("OMP_DYNAMIC", false);
-    controls->allocator = omp_default_mem_alloc;
+    icvs->active_levels =
+        (unsigned)smaller(count("OMP_MAX_ACTIVE_LEVELS", 0, nested ? MAX_LEVELS : 1), MAX_LEVELS);
+    icvs->threads = settings->threads[0];
+    icvs->thread_limit = count("OMP_THREAD_LIMIT", 1, NO_LIMIT);
+    icvs->teams = 1;
+    icvs->dynamic = truth("OMP_DYNAMIC", false);
+    icvs->allocator = omp_default_mem_alloc;
     if (is_set("OMP_ALLOCATOR", "the name of a predefined allocator"))
-        controls->allocator = word(ant__omp_allocators);
+        icvs->allocator = word(ant__omp_allocators);
 
     settings->cancellation = truth("OMP_CANCELLATION", false);
     settings->display_affinity = truth("OMP_DISPLAY_AFFINITY", false);
-    settings->most_priority = count("OMP_MAX_TASK_PRIORITY", 0, 0);
+    settings->max_priority = count("OMP_MAX_TASK_PRIORITY", 0, 0);
     settings->teams = count("OMP_NUM_TEAMS", 1, 0);
     settings->teams_thread_limit = count("OMP_TEAMS_THREAD_LIMIT", 1, 0);
     settings->stack_size = read_stack_size("OMP_STACKSIZE", read_stack_size("GOMP_STACKSIZE", 0));
@@ -151,9 +152,9 @@ static void read_all(struct settings *settings) {
         settings->passive = word((const char *const[]){"active", "passive", NULL});
     if (is_set("OMP_TARGET_OFFLOAD", "default, mandatory or disabled"))
         settings->offload = word(ant__omp_offloads);
-    controls->device = settings->offload == OFFLOAD_MANDATORY ? omp_invalid_device : 0;
+    icvs->device = settings->offload == OFFLOAD_MANDATORY ? omp_invalid_device : 0;
     if (is_set("OMP_DEFAULT_DEVICE", "a number"))
-        controls->device = (int)number(0);
+        icvs->device = (int)number(0);
     const char *format = getenv("OMP_AFFINITY_FORMAT");
     settings->affinity_format = format ? format : "level %L thread %n hart %A";
 
@@ -178,6 +179,7 @@ size_t ant__omp_stack_size(void) {
     if (ant__omp_settings.stack_size)
         return ant__omp_settings.stack_size;
     unsigned stacks = ant_harts() > FEWEST_STACKS ? ant_harts() : FEWEST_STACKS;
-    size_t size = smaller(ant_heap_info(ANT_DRAM).available / STACKS_PART / stacks, LARGEST_STACK);
+    size_t size =
+        smaller(ant__heap_info(ant__dram_heap).available / STACKS_PART / stacks, LARGEST_STACK);
     return size > ant__options.stack ? size : ant__options.stack;
 }

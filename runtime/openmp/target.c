@@ -17,7 +17,7 @@ enum { VALUE_SHIFT = 16 };
 static void check_device(int device) {
     int meant = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
     bool is_host = meant == HOST || meant == HOST_FALLBACK || meant == omp_initial_device;
-    my_seat();
+    this_thread();
     if (ant__omp_settings.offload == OFFLOAD_MANDATORY && !is_host)
         ant_panic("OMP_TARGET_OFFLOAD is mandatory, but there is no device to offload to");
     if (meant == omp_invalid_device)
@@ -63,14 +63,14 @@ static void copy_launch(void *copy, void *launch) {
 /* As a new initial thread, with the control variables that the program began with. */
 static void run_on_host(void *argument) {
     const struct launch *launch = argument;
-    struct seat *me = my_seat();
-    if (!me->solo || me->solo->level || me->solo->stale)
-        me->solo = ant__omp_form(me->solo, me, 1, omp_proc_bind_true, 0);
-    struct team_of_seats *team = me->solo;
-    team->controls = ant__omp_settings.controls;
+    struct omp_thread *me = this_thread();
+    if (!me->serial_team || me->serial_team->level || me->serial_team->stale)
+        me->serial_team = ant__omp_make_team(me->serial_team, me, 1, omp_proc_bind_true, 0);
+    struct omp_team *team = me->serial_team;
+    team->icvs = ant__omp_settings.icvs;
     if (launch->thread_limit)
-        team->controls.thread_limit = launch->thread_limit;
-    team->region.controls = &team->controls;
+        team->icvs.thread_limit = launch->thread_limit;
+    team->region.icvs = &team->icvs;
     ant__omp_run(team, launch->function, launch->addresses);
 }
 
@@ -89,10 +89,10 @@ void GOMP_target_ext(int device, ant_fn *function, size_t count, void **addresse
                      unsigned short *kinds, unsigned flags, void **depend, void **arguments) {
     struct launch launch = {function, thread_limit_in(arguments), count, addresses, sizes, kinds};
     check_device(device);
-    struct task *task = ant__omp_create(ant__omp_seat, run_on_host, &launch, copy_launch,
+    struct task *task = ant__omp_create(ant__omp_current, run_on_host, &launch, copy_launch,
                                         pack(NULL, &launch), sizeof(void *), 0, 0);
     task->discardable = ant__omp_settings.cancellation;
-    ant__omp_launch(ant__omp_seat, task, flags & NOWAIT, depend);
+    ant__omp_launch(ant__omp_current, task, flags & NOWAIT, depend);
 }
 
 /* Nothing moves, but the dependences hold. */
@@ -121,13 +121,13 @@ void *GOMP_target_map_indirect_ptr(void *function) {
 /* ---- Teams ---- */
 
 static void begin_league(unsigned teams, unsigned thread_limit) {
-    struct controls *controls = ant__omp_change_controls();
+    struct icvs *icvs = ant__omp_change_icvs();
     teams = teams ? teams : ant__omp_settings.teams;
     thread_limit = thread_limit ? thread_limit : ant__omp_settings.teams_thread_limit;
-    controls->team = 0;
-    controls->teams = teams ? teams : 1;
+    icvs->team = 0;
+    icvs->teams = teams ? teams : 1;
     if (thread_limit)
-        controls->thread_limit = (unsigned)smaller(thread_limit, NO_LIMIT);
+        icvs->thread_limit = (unsigned)smaller(thread_limit, NO_LIMIT);
 }
 
 /* In a target region, GCC runs the body for as long as this returns true. */
@@ -136,17 +136,17 @@ bool GOMP_teams4(unsigned fewest, unsigned most, unsigned thread_limit, bool fir
         begin_league(fewest ? fewest : most, thread_limit);
         return true;
     }
-    struct controls *controls = ant__omp_change_controls();
-    return ++controls->team < controls->teams;
+    struct icvs *icvs = ant__omp_change_icvs();
+    return ++icvs->team < icvs->teams;
 }
 
 void GOMP_teams_reg(ant_fn *function, void *data, unsigned teams, unsigned thread_limit,
                     unsigned flags) {
-    struct controls before = *my_seat()->task->controls;
+    struct icvs before = *this_thread()->task->icvs;
     (void)flags;
     for (bool first = true; GOMP_teams4(teams, teams, thread_limit, first); first = false)
         function(data);
-    struct controls *controls = ant__omp_change_controls();
-    before.replaced = controls->replaced;
-    *controls = before;
+    struct icvs *icvs = ant__omp_change_icvs();
+    before.replaced = icvs->replaced;
+    *icvs = before;
 }

@@ -1,18 +1,19 @@
 /* Taskgroups, task reductions and taskloops. */
 #include "runtime/openmp/openmp.h"
 
-_Static_assert(sizeof(struct taskgroup) <= SMALL_BLOCK, "it is taken from a seat's stock");
+_Static_assert(sizeof(struct taskgroup) <= SMALL_BLOCK, "it is taken from a thread's free list");
 
 void GOMP_taskgroup_start(void) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     struct taskgroup *taskgroup = take_block(&me->small, SMALL_BLOCK);
     *taskgroup = (struct taskgroup){.live = 1, .owner = me->task, .outer = me->task->taskgroup};
     me->task->taskgroup = taskgroup;
 }
 
 void GOMP_taskgroup_end(void) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     struct taskgroup *taskgroup = me->task->taskgroup;
+    ant__omp_count_queued(me);
     ant__omp_work_until(me, &taskgroup->live, 1, "its taskgroup");
     me->task->taskgroup = taskgroup->outer;
     give_own_block(&me->small, taskgroup);
@@ -33,6 +34,9 @@ enum {
 enum { ORIGINAL, OFFSET, WORDS_A_VARIABLE = 3 };
 
 size_t ant__omp_reductions_size(const uintptr_t *reductions, unsigned threads) {
+    if (reductions[BYTES_A_THREAD] > SIZE_MAX / 2 / threads)
+        ant_panic("OpenMP has no room for %u copies of a reduction of %zu bytes", threads,
+                  (size_t)reductions[BYTES_A_THREAD]);
     return reductions[BYTES_A_THREAD] * threads + reductions[COPIES];
 }
 
@@ -49,7 +53,7 @@ static uintptr_t *make_copies(uintptr_t *reductions, unsigned threads) {
 }
 
 void GOMP_taskgroup_reduction_register(uintptr_t *reductions) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     me->task->taskgroup->reductions = make_copies(reductions, me->size);
 }
 
@@ -57,8 +61,8 @@ void GOMP_taskgroup_reduction_unregister(uintptr_t *reductions) {
     ant_free((void *)reductions[OUR_BLOCK]);
 }
 
-/* A `scope` has other constructs inside it, so the seat holds on to the share a second time. */
-void ant__omp_share_reductions(struct seat *me, uintptr_t *reductions, void *memory) {
+/* A `scope` has other constructs inside it, so the thread holds on to the share a second time. */
+void ant__omp_share_reductions(struct omp_thread *me, uintptr_t *reductions, void *memory) {
     place_copies(reductions, memory, me->size);
     reductions[OUR_SHARE] = (uintptr_t)me->share;
     hal_fetch_add(&me->share->passed, (hal_word_t)-1);
@@ -68,20 +72,20 @@ void ant__omp_share_reductions(struct seat *me, uintptr_t *reductions, void *mem
 }
 
 void GOMP_workshare_task_reduction_unregister(bool cancelled) {
-    struct seat *me = ant__omp_seat;
+    struct omp_thread *me = ant__omp_current;
     struct share *share = (struct share *)me->task->taskgroup->reductions[OUR_SHARE];
     GOMP_taskgroup_end();
-    ant__omp_let_go(me, share);
+    ant__omp_leave_share(me, share);
     if (!cancelled)
         GOMP_barrier();
 }
 
-static void join_teams_taskgroup(struct seat *me) {
+static void join_teams_taskgroup(struct omp_thread *me) {
     me->implicit.taskgroup = &me->team->taskgroup;
 }
 
 unsigned GOMP_parallel_reductions(ant_fn *function, void *data, unsigned threads, unsigned flags) {
-    struct team_of_seats *team = ant__omp_prepare(threads, flags);
+    struct omp_team *team = ant__omp_prepare(threads, flags);
     team->taskgroup = (struct taskgroup){.reductions = make_copies(*(void **)data, team->size)};
     team->region.prologue = join_teams_taskgroup;
     ant__omp_run(team, function, data);
@@ -111,7 +115,7 @@ static bool remap(const uintptr_t *reductions, unsigned thread, void **address, 
 
 /* The first `originals` variables' own addresses are wanted too, after the others. */
 void GOMP_task_reduction_remap(size_t count, size_t originals, void **addresses) {
-    const struct seat *me = my_seat();
+    const struct omp_thread *me = this_thread();
     for (size_t i = 0; i < count; i++) {
         void **original = i < originals ? &addresses[count + i] : NULL;
         const struct taskgroup *each = me->task->taskgroup;
@@ -137,7 +141,7 @@ enum {
 static void taskloop(ant_fn *function, void *data, copy_fn *copy, long size, long alignment,
                      unsigned flags, iteration_t amount, int priority, struct loop loop,
                      bool wide) {
-    struct seat *me = my_seat();
+    struct omp_thread *me = this_thread();
     if (!(flags & LOOP_NOGROUP))
         GOMP_taskgroup_start();
     if (flags & LOOP_REDUCTION)

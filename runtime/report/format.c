@@ -1,6 +1,8 @@
 /* A report as JSON, as text and as CSV. */
 #include "runtime/report/format.h"
 
+#include "hal/hal.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,14 +27,47 @@ static void print_real(double value) {
     fputs(digits, stdout);
 }
 
+/* The length of the UTF-8 character at `text`, or 0 if none is there (RFC 3629, section 4). */
+static size_t utf8_length(const unsigned char *text) {
+    unsigned first = text[0];
+    if (first < 0xc2 || first > 0xf4)
+        return first < 0x80;
+    size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    /* The second byte's range rules out overlong forms, surrogates, and all above U+10FFFF. */
+    unsigned min = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+    unsigned max = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+    for (size_t i = 1; i < length; i++, min = 0x80, max = 0xbf)
+        if (text[i] < min || text[i] > max)
+            return 0;
+    return length;
+}
+
+enum quoting { UNQUOTED, FOR_CSV, FOR_JSON };
+
+/* Always prints UTF-8: a byte that is part of no UTF-8 character is taken for Latin-1. The host
+ * reads a span's name by the same rule. */
+static void print_string(const char *string, enum quoting quoting) {
+    for (const unsigned char *at = (const unsigned char *)string; *at;) {
+        size_t length = utf8_length(at);
+        if (quoting == FOR_JSON && (!length || *at < ' ')) {
+            printf("\\u%04x", *at++);
+        } else if (!length) {
+            putchar(0xc0 | *at >> 6);
+            putchar(0x80 | (*at++ & 0x3f));
+        } else {
+            if (quoting == FOR_JSON && (*at == '"' || *at == '\\'))
+                putchar('\\');
+            if (quoting == FOR_CSV && *at == '"')
+                putchar('"');
+            while (length--)
+                putchar(*at++);
+        }
+    }
+}
+
 static void print_json_text(const char *text) {
     putchar('"');
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
-            printf("\\u%04x", *text);
-        else
-            printf(*text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
-    }
+    print_string(text, FOR_JSON);
     putchar('"');
 }
 
@@ -54,6 +89,9 @@ void ant__print_json(const struct ant__field *field) {
         break;
     case ANT__INTEGER:
         printf("%lld", (long long)field->integer);
+        break;
+    case ANT__UNSIGNED:
+        printf("%llu", (unsigned long long)field->integer);
         break;
     case ANT__REAL:
         print_real(field->real);
@@ -82,17 +120,19 @@ void ant__print_json(const struct ant__field *field) {
     }
 }
 
-/* A value on its own, and a group as name=value words. `quoted` doubles quotation marks. */
-static void print_plain(const struct ant__field *field, bool quoted) {
+/* A value on its own, and a group as name=value words. */
+static void print_plain(const struct ant__field *field, enum quoting quoting) {
     if (field->kind == ANT__TEXT) {
-        for (const char *c = field->text; *c; c++)
-            printf(quoted && *c == '"' ? "\"%c" : "%c", *c);
+        print_string(field->text, quoting);
     } else if (field->kind == ANT__LIST) {
         print_list(field, ",");
     } else if (field->kind == ANT__GROUP) {
         each_field (member, field) {
-            printf("%s%s=", member == field->group ? "" : " ", member->name);
-            print_plain(member, quoted);
+            if (member != field->group)
+                putchar(' ');
+            print_string(member->name, quoting);
+            putchar('=');
+            print_plain(member, quoting);
         }
     } else {
         ant__print_json(field);
@@ -118,9 +158,9 @@ static void print_shares(const struct ant__field *group) {
                total > 0 ? 100 * (double)member->integer / total : 0);
 }
 
-enum { NAME_WIDTH = 14, MOST_ON_A_LINE = 12 };
+enum { NAME_WIDTH = 14, MAX_PER_LINE = 12 };
 
-/* A member to a line. */
+/* One member on each line. */
 static void print_table(const struct ant__field *group) {
     size_t width = 0;
     each_field (member, group)
@@ -128,8 +168,9 @@ static void print_table(const struct ant__field *group) {
     each_field (member, group) {
         if (member != group->group)
             printf("\n%*s", NAME_WIDTH, "");
-        printf("%-*s  ", (int)width, member->name);
-        print_plain(member, false);
+        print_string(member->name, UNQUOTED);
+        printf("%*s  ", (int)(width - strlen(member->name)), "");
+        print_plain(member, UNQUOTED);
     }
 }
 
@@ -145,10 +186,10 @@ void ant__print_text(const struct ant__field *report) {
         printf("%-*s", NAME_WIDTH, field->name);
         if (strcmp(field->name, "hart_cycles") == 0)
             print_shares(field);
-        else if (strcmp(field->name, "result") == 0 && field->count > MOST_ON_A_LINE)
+        else if (strcmp(field->name, "result") == 0 && field->count > MAX_PER_LINE)
             print_table(field);
         else
-            print_plain(field, false);
+            print_plain(field, UNQUOTED);
         if (strcmp(field->name, "energy_joules") == 0 || strcmp(field->name, "power_watts") == 0)
             fputs(" (an estimate)", stdout);
         putchar('\n');
@@ -163,7 +204,7 @@ static void print_cell(const struct ant__field *field) {
         putchar('"');
     if (formula) /* a spreadsheet would evaluate it */
         putchar('\'');
-    print_plain(field, quoted);
+    print_plain(field, quoted ? FOR_CSV : UNQUOTED);
     if (quoted)
         putchar('"');
 }

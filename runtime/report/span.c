@@ -1,12 +1,11 @@
 /* Measures spans, and makes timed regions of them. */
 #include <antler/private/report.h>
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "runtime/core/chip.h"
-#include "runtime/core/console.h"
-#include "runtime/debug/debug.h"
+#include "runtime/debug/names.h"
+#include "runtime/kernel/chip.h"
+#include "runtime/kernel/console.h"
 #include "runtime/memory/heap.h"
 
 void ant__span_begin(struct ant__span *span, const char *name, bool outermost) {
@@ -26,13 +25,21 @@ void ant__span_end(struct ant__span *span) {
     then->cycles = now.cycles - then->cycles;
     then->instructions = now.instructions - then->instructions;
     then->dma_bytes = now.dma_bytes - then->dma_bytes;
+    then->picojoules_high =
+        now.picojoules_high - then->picojoules_high - (now.picojoules < then->picojoules);
     then->picojoules = now.picojoules - then->picojoules;
     for (int i = 0; i < HAL_ACTIVITIES; i++) {
         then->hart_cycles[i] = now.hart_cycles[i] - then->hart_cycles[i];
         then->main_cycles[i] = now.main_cycles[i] - then->main_cycles[i];
     }
+    for (int i = 0; HAL_BOARD_HAS_DEVICE && i < HAL_MEMORY_COUNTS; i++)
+        then->memory[i] = now.memory[i] - then->memory[i];
     span->scratch_peak = ant__scratch_peak();
     span->lock_waits = span->outermost ? ant__lock_waits() : (struct ant__field){0};
+}
+
+void ant__fast_forward(bool on) {
+    hal_fast_forward(on);
 }
 
 void ant__progress(const char *app, const char *phase) {
@@ -44,7 +51,7 @@ void ant__progress(const char *app, const char *phase) {
 
 struct region {
     struct region *outer;
-    struct region *next; /* to begin */
+    struct region *next; /* in the order in which they began */
     struct ant__span span;
     char name[];
 };
@@ -53,7 +60,7 @@ static __thread struct region *innermost, *latest;
 
 void ant_region_begin(const char *name) {
     size_t size = strlen(name) + 1;
-    struct region *region = malloc(sizeof *region + size);
+    struct region *region = ant_alloc(ANT_DRAM, sizeof *region + size);
     if (!region)
         ant_panic("DRAM has no room for the region %s", name);
     memcpy(region->name, name, size);
@@ -75,7 +82,7 @@ void ant_region_end(void) {
     while (!innermost && region) {
         struct region *next = region->next;
         ant__report_print(&(struct ant__report){.app = region->name, .span = region->span});
-        free(region);
+        ant_free(region);
         region = next;
     }
 }

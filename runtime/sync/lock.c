@@ -1,116 +1,152 @@
-/* The fair lock is a queue lock after Mellor-Crummey and Scott. A waiter's node is on its stack
- * for the wait only: the new holder moves the head of the queue into the lock, so that callers
- * need bring no node. The spinlock lines its waiters up on a fair lock, and only the first of them
- * watches the spinlock itself. */
-#include "runtime/debug/debug.h"
-#include "runtime/sync/wait.h"
+/* The slow paths of locks, fair locks and mutexes. All three are an ant_lock_t.
+ *
+ * Waiters join the lock's queue, and the first sets WAITERS in its state. An unlock that finds that
+ * bit has cleared only ANT__LOCKED, so nobody can take the lock yet. A fair lock then goes to the
+ * first waiter. The plain one is set free, and its first waiter tries again beside whoever else
+ * comes. A waiter leaves the queue once it has the lock, and sets WAITERS for the next.
+ *
+ * So only the lock's owner takes a waiter off the queue, and needs no spinlock for that. A mutex is
+ * the exception, for its waiters may have deadlines, and leave from anywhere in the queue. */
+#include "runtime/sync/lock.h"
 
-/* A lock's `tail` is 0 if it is free, HELD if nobody waits, or else the last waiter. */
-enum { HELD = 1 };
+#include "runtime/kernel/panic.h"
 
-struct waiter {
-    hal_word_t next;
-    hal_word_t granted;
-    unsigned hart;
-};
+enum { WAITERS = 2 };
+enum kind { PLAIN, FAIR, MUTEX };
+static const char *const names[] = {"the lock", "the fair lock", "the mutex"};
 
-/* A successor has swapped itself in, and its very next store is this link: too short to sleep.
- * The acquire pairs with that store's release. */
-static hal_word_t await_link(const hal_word_t *link) {
-    hal_word_t next;
-    while (!(next = hal_load_acquire(link)))
-        continue;
-    return next;
+hal_word_t ant__lock_wait_hook;
+
+/* Sets WAITERS, unless it gets the lock. */
+static bool try_as_first(ant_lock_t *lock) {
+    return !hal_fetch_or(&lock->state, ANT__LOCKED | WAITERS);
 }
 
-static void queue_for(ant_fair_lock_t *lock, const char *what, const void *object) {
-    struct waiter me = {.hart = ant_hart()};
-    hal_word_t before = hal_swap(&lock->tail, (hal_word_t)&me);
-    if (before) {
-        /* Release: whoever follows the link finds the node filled in. */
-        hal_store_release(before == HELD ? &lock->next : &((struct waiter *)before)->next,
-                          (hal_word_t)&me);
-        ANT__WAIT_UNTIL(hal_load_acquire(&me.granted), what, object);
+/* Leaves the queue, unless the waiter has been woken meanwhile. */
+static bool give_up(ant_lock_t *lock, struct ant__waiter *waiter) {
+    ant__spin_lock(&lock->queue.lock);
+    bool leaves = !ant__is_woken(waiter);
+    if (leaves)
+        ant__wait_queue_remove(&lock->queue, waiter);
+    ant__spin_unlock(&lock->queue.lock);
+    return leaves;
+}
+
+static inline bool queue_for(ant_lock_t *lock, enum kind kind, uint64_t deadline) {
+    for (unsigned polls = kind == PLAIN ? hal_self->spins : 0; polls; polls--)
+        if (!hal_load(&lock->state) && !hal_fetch_or(&lock->state, ANT__LOCKED))
+            return true;
+
+    struct ant__waiter waiter;
+    struct wait wait = {names[kind], lock, .future = &waiter.future, .deadline = deadline};
+    for (bool first = ant__wait_queue_append(&lock->queue, &waiter, NULL);
+         !first || !try_as_first(lock); first = true) {
+        while (!ant__is_woken(&waiter)) {
+            if (deadline && hal_cycles() >= deadline && give_up(lock, &waiter))
+                return false;
+            ant__wait(&wait);
+        }
+        if (kind != PLAIN)
+            break;
+        hal_store(&waiter.future, ant__name_of_hart());
     }
 
-    hal_store(&lock->next, 0); /* before the swap below lets a newcomer write it */
-    if (hal_compare_swap(&lock->tail, (hal_word_t)&me, HELD) != (hal_word_t)&me)
-        hal_store(&lock->next, await_link(&me.next));
+    if (kind == MUTEX)
+        ant__spin_lock(&lock->queue.lock);
+    hal_store(&lock->state, ANT__LOCKED); /* before a newcomer can be first, and set WAITERS */
+    if (ant__wait_queue_unlink(&lock->queue, NULL, &waiter))
+        hal_store(&lock->state, ANT__LOCKED | WAITERS);
+    if (kind == MUTEX)
+        ant__spin_unlock(&lock->queue.lock);
+    return true;
 }
 
-static void pass_on(ant_fair_lock_t *lock) {
-    if (hal_compare_swap(&lock->tail, HELD, 0) == HELD)
-        return;
-    struct waiter *next = (struct waiter *)await_link(&lock->next);
-    unsigned hart = next->hart; /* the node is gone once it is granted */
-    hal_store_release(&next->granted, 1);
-    hal_wake(hart, 1);
+static bool wait_for(ant_lock_t *lock, enum kind kind, uint64_t deadline) {
+    struct ant__thread *self = ant__current;
+    if (hal_event_load(HAL_EVENT_CONTEND, lock, &lock->owner) == (hal_word_t)self && !deadline)
+        ant__panic_on_lock("deadlock: it takes", lock, (hal_word_t)self);
+    ant__lock_wait_fn *count = (ant__lock_wait_fn *)hal_load(&ant__lock_wait_hook);
+    uint64_t since = count ? hal_cycles() : 0;
+    self->wait_owner = &lock->owner;
+    bool taken = queue_for(lock, kind, deadline);
+    self->wait_owner = NULL;
+    if (count)
+        count(lock, hal_cycles() - since);
+    return taken;
 }
 
-uint64_t ant__lock_wait_begins(const void *lock, const hal_word_t *owner) {
-    if (hal_load(owner) == (hal_word_t)ant__running)
-        ant__fail_on_lock("deadlock: it takes", lock, (hal_word_t)ant__running);
-    ant__running->holder = owner;
-    return ant__self()->counts_waits ? hal_cycles() : 0;
+void ant__lock_wait(ant_lock_t *lock) {
+    wait_for(lock, PLAIN, 0);
 }
 
-void ant__lock_wait_ends(const void *lock, uint64_t since) {
-    ant__running->holder = NULL;
-    if (ant__self()->counts_waits)
-        ant__count_wait(lock, hal_cycles() - since);
+/* Acquire: the waiter is filled in. */
+static struct ant__waiter *first_waiter(const ant_lock_t *lock) {
+    return (struct ant__waiter *)hal_load_acquire(&lock->queue.first);
 }
 
-bool ant_fair_try_lock(ant_fair_lock_t *lock) {
-    if (hal_compare_swap(&lock->tail, 0, HELD) != 0)
+void ant__lock_wake(ant_lock_t *lock) {
+    struct ant__waiter *first = first_waiter(lock);
+    hal_store_release(&lock->state, 0); /* the critical section */
+    ant__future_set(&first->future, ANT__FUTURE_SET);
+}
+
+static OUT_OF_LINE void hand_off_mutex(ant_lock_t *lock) {
+    struct ant__waiter *first;
+    for (;;) {
+        ant__spin_lock(&lock->queue.lock);
+        if ((first = first_waiter(lock)))
+            break;
+        /* The waiters' deadlines have passed. A newcomer joins the queue and then sets WAITERS, so
+         * we clear that and then look at the queue. It is unlocked before the mutex, which the next
+         * owner may free. */
+        hal_swap(&lock->state, ANT__LOCKED);
+        if ((first = first_waiter(lock)))
+            break;
+        ant__spin_unlock(&lock->queue.lock);
+        if (hal_fetch_and(&lock->state, ~(hal_word_t)ANT__LOCKED) == ANT__LOCKED)
+            return;
+    }
+    ant__future_set(&first->future, ANT__FUTURE_SET);
+    ant__spin_unlock(&lock->queue.lock); /* the mutex is still there: `first` needs this to go on */
+}
+
+void ant__unlock_by_non_owner(const void *lock, hal_word_t owner) {
+    ant__panic_on_lock("it releases", lock, owner);
+}
+
+static inline bool lock_fairly(ant_lock_t *lock, enum kind kind, uint64_t deadline) {
+    if (unlikely(ant__lock_attempt(lock)) && !wait_for(lock, kind, deadline))
         return false;
-    hal_store(&lock->owner, (hal_word_t)ant__running);
+    ant__lock_taken(lock);
     return true;
 }
 
 void ant_fair_lock(ant_fair_lock_t *lock) {
-    if (ant_fair_try_lock(lock))
-        return;
-    uint64_t since = ant__lock_wait_begins(lock, &lock->owner);
-    queue_for(lock, "the fair lock", lock);
-    ant__lock_wait_ends(lock, since);
-    hal_store(&lock->owner, (hal_word_t)ant__running);
+    lock_fairly(&lock->lock, FAIR, 0);
+}
+
+bool ant_fair_try_lock(ant_fair_lock_t *lock) {
+    return ant_try_lock(&lock->lock);
 }
 
 void ant_fair_unlock(ant_fair_lock_t *lock) {
-    hal_word_t owner = hal_load(&lock->owner);
-    if (owner != (hal_word_t)ant__running)
-        ant__unlock_by_stranger(lock, owner);
-    hal_store(&lock->owner, 0);
-    pass_on(lock);
+    if (unlikely(ant__unlock(&lock->lock)))
+        ant__future_set(&first_waiter(&lock->lock)->future, ANT__FUTURE_SET);
 }
 
-/* Takes the lock, or else leaves the caller's name in it for the next release to wake. */
-static bool take_or_sign(ant_lock_t *lock) {
-    return !hal_fetch_or(&lock->state, ANT__LOCKED | (hal_word_t)(ant_hart() + 1) << 1);
+void ant_mutex_lock(ant_mutex_t *mutex) {
+    lock_fairly(&mutex->lock, MUTEX, 0);
 }
 
-static inline void contend_for(ant_lock_t *lock) {
-    for (unsigned turns = hal_self->spins; turns; turns--)
-        if (!hal_load(&lock->state) && !hal_fetch_or(&lock->state, ANT__LOCKED))
-            return;
-
-    ant__running->waited_for_lock = true;
-    queue_for(&lock->queue, "the lock", lock);
-    ANT__WAIT_UNTIL(take_or_sign(lock), "the lock", lock);
-    hal_store(&lock->state, ANT__LOCKED); /* strikes our name before the next waiter signs */
-    pass_on(&lock->queue);
+bool ant__mutex_lock_until(ant_mutex_t *mutex, uint64_t cycle) {
+    return lock_fairly(&mutex->lock, MUTEX, ant__deadline(cycle));
 }
 
-void ant__lock_wait(ant_lock_t *lock) {
-    uint64_t since = ant__lock_wait_begins(lock, &lock->owner);
-    contend_for(lock);
-    ant__lock_wait_ends(lock, since);
+bool ant_mutex_try_lock(ant_mutex_t *mutex) {
+    return ant_try_lock(&mutex->lock);
 }
 
-void ant__lock_wake(hal_word_t state) {
-    hal_wake((unsigned)(state >> 1) - 1, 1);
-}
-
-void ant__unlock_by_stranger(const void *lock, hal_word_t owner) {
-    ant__fail_on_lock("it releases", lock, owner);
+void ant_mutex_unlock(ant_mutex_t *mutex) {
+    if (unlikely(ant__unlock(&mutex->lock)))
+        hand_off_mutex(&mutex->lock);
 }

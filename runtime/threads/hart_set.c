@@ -1,4 +1,4 @@
-#include "runtime/core/chip.h"
+#include "runtime/kernel/chip.h"
 
 static void mark(ant_hart_set_t *set, unsigned first, unsigned count, bool member) {
     for (unsigned hart = first; hart - first < count; hart++) {
@@ -28,7 +28,7 @@ unsigned ant_hart_set_count(const ant_hart_set_t *set) {
 }
 
 /* The threads wait until it is known that there was room for all of them. */
-struct gang {
+struct set_call {
     ant_task_t call;
     ant_event_t decided;
     bool complete;
@@ -36,31 +36,31 @@ struct gang {
 };
 
 static void *take_part(void *argument) {
-    struct gang *gang = argument;
-    ant_event_wait(&gang->decided);
-    if (gang->complete)
-        gang->call.function(gang->call.argument);
+    struct set_call *shared = argument;
+    ant_event_wait(&shared->decided);
+    if (shared->complete)
+        shared->call.function(shared->call.argument);
     return NULL;
 }
 
 bool ant_on_harts(const ant_hart_set_t *set, ant_fn *function, void *argument) {
     unsigned size = ant_hart_set_count(set);
     unsigned made = 0;
-    struct gang *gang = ant_alloc(ANT_DRAM, sizeof *gang + size * sizeof *gang->threads);
-    if (!gang)
+    struct set_call *shared = ant_alloc(ANT_DRAM, sizeof *shared + size * sizeof *shared->threads);
+    if (!shared)
         return false;
-    *gang = (struct gang){.call = {function, argument}};
+    *shared = (struct set_call){.call = {function, argument}};
     for (unsigned hart = 0; made < size; hart++) {
         if (!ant_hart_set_has(set, hart))
             continue;
-        if (!(gang->threads[made] = ant_thread_create((int)hart, take_part, gang, 0)))
+        if (!(shared->threads[made] = ant_thread_create((int)hart, take_part, shared, 0)))
             break;
         made++;
     }
-    gang->complete = made == size;
-    ant_event_set(&gang->decided);
+    shared->complete = made == size;
+    ant_event_set(&shared->decided);
     for (unsigned i = 0; i < made; i++)
-        ant_thread_join(gang->threads[i]);
-    ant_free(gang);
+        ant_thread_join(shared->threads[i]);
+    ant_free(shared);
     return made == size;
 }

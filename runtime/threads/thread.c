@@ -1,87 +1,62 @@
-/* A thread's life. One block holds its stack, then its TLS, and then its state. */
-#include "runtime/core/options.h"
-#include "runtime/debug/debug.h"
+/* Creating, ending and joining threads. One block holds a thread's stack, then its TLS, and then
+ * its state. */
+#include "runtime/threads/thread.h"
+
+#include "runtime/kernel/options.h"
+#include "runtime/kernel/scheduler.h"
 #include "runtime/memory/heap.h"
 #include "runtime/tasks/tasks.h"
-#include "runtime/threads/threads.h"
 
 enum { SMALLEST_STACK = 512, ALIGNMENT = 16 };
-enum { ENDED = 1, DETACHED = 2, JOINED = 4 }; /* a thread's fate */
+enum { ENDED = 1, DETACHED = 2, JOINED = 4 }; /* a thread's join state */
 
 /* A small overflow lands in here, and not in the heap's header, before the canary tells of it. */
-enum { SLACK = 256 };
+enum { RED_ZONE = 256 };
 
-static void bury(struct ant_thread *thread) {
+void (*ant__thread_exit_hook)(void);
+
+static void reap(struct ant_thread *thread) {
     ant_name(thread, NULL);
     ant_free(thread->block);
 }
 
-static void finish(void *thread) {
+static void set_done(void *thread) {
     ant_signal_set(&((struct ant_thread *)thread)->done);
 }
 
-/* Nobody can free a detached thread while it stands on its stack, and the next context may be in no
- * state to take the heap's lock. So the next thread to end on that hart does it. */
-static void lay_out_corpse(void *thread) {
-    ant__self()->scheduler.corpse = thread;
+/* A detached thread cannot free the stack that it runs on. The next thread to end on its hart does.
+ */
+static ANT_PER_HART struct ant_thread *zombie;
+
+static void become_zombie(void *thread) {
+    *ant__per_hart(zombie, ant__self()) = thread;
 }
 
 void ant_thread_exit(void *result) {
-    struct scheduler *scheduler = &ant__self()->scheduler;
     struct ant_thread *self = ant_thread_self();
     if (!self)
         ant_panic("ant_thread_exit() outside a thread");
-    ant__check_stack(&self->context);
+    ant__check_stack(&self->kernel);
     if (self->at_exit)
         self->at_exit();
-    ant__libc_thread_ends();
-    for (struct ant_thread *corpse; (corpse = scheduler->corpse);) {
-        scheduler->corpse = NULL;
-        bury(corpse); /* may wait, and meanwhile another may end */
-    }
+    if (ant__thread_exit_hook)
+        ant__thread_exit_hook();
+    ant__tasks_thread_end();
+    struct ant_thread **earlier = ant__per_hart(zombie, ant__self());
+    if (*earlier)
+        reap(*earlier);
+    *earlier = NULL;
 
     self->value = result;
-    if ((*self->link = self->sibling))
-        self->sibling->link = self->link;
-    hal_fetch_add(&scheduler->load, (hal_word_t)-1);
-    bool detached = hal_fetch_or(&self->fate, ENDED) & DETACHED;
-    ant__leave_for_good(detached ? lay_out_corpse : finish, self);
+    bool detached = hal_fetch_or(&self->join_state, ENDED) & DETACHED;
+    ant__thread_end(detached ? become_zombie : set_done, self);
 }
 
 static void enter(void *thread) {
     struct ant_thread *self = thread;
-    struct scheduler *scheduler = &self->context.hart->scheduler;
-    hal_self = &self->context.hart->hal;
-    ant__running = &self->context;
-    ant__deque_forgo();
-    self->link = &scheduler->threads;
-    if ((self->sibling = scheduler->threads))
-        self->sibling->link = &self->sibling;
-    scheduler->threads = self;
+    ant__thread_begin(&self->kernel);
+    ant__tasks_thread_begin();
     ant_thread_exit(self->function(self->value));
-}
-
-/* Returns it with the thread counted in, or NULL. */
-static struct hart *claim_idle_hart(void) {
-    hal_word_t *next_hart = &ant__chip.root->threads.next_hart;
-    unsigned index = (unsigned)hal_load(next_hart);
-    for (unsigned left = ant__chip.harts; left; left--) {
-        struct hart *hart = ant__hart(index);
-        index = index + 1 < ant__chip.harts ? index + 1 : 0;
-        if (hal_load(&hart->worker.resting) && !hal_compare_swap(&hart->scheduler.load, 0, 1)) {
-            hal_store(next_hart, index);
-            return hart;
-        }
-    }
-    return NULL;
-}
-
-static struct hart *claim_hart(int where) {
-    if (where == ANT_ANY_HART)
-        return hal_load(&ant__chip.root->threads.first) ? NULL : claim_idle_hart();
-    struct hart *hart = where == ANT_THIS_HART ? ant__self() : ant__existing_hart((unsigned)where);
-    hal_fetch_add(&hart->scheduler.load, 1);
-    return hart;
 }
 
 static char *align_up(char *memory, size_t alignment) {
@@ -90,18 +65,19 @@ static char *align_up(char *memory, size_t alignment) {
 
 static struct ant_thread *make(struct hart *hart, size_t stack_size) {
     size_t tls_align = hal_machine.tls_align > ALIGNMENT ? hal_machine.tls_align : ALIGNMENT;
-    size_t size = SLACK + stack_size + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
-    char *block = hart ? ant__alloc_sparingly(hart->cluster, size) : NULL;
-    if (!block && !(block = ant_alloc(ANT_DRAM, size)))
+    size_t size =
+        RED_ZONE + stack_size + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
+    char *block = ant__alloc_near(hart, size);
+    if (!block)
         return NULL;
 
-    char *tls = align_up(block + SLACK + stack_size, tls_align);
+    char *tls = align_up(block + RED_ZONE + stack_size, tls_align);
     __builtin_memset(tls, 0, hal_machine.tls_size);
     __builtin_memcpy(tls, hal_machine.tls_image, hal_machine.tls_data);
     struct ant_thread *thread = (void *)align_up(tls + hal_machine.tls_size, ALIGNMENT);
-    *thread = (struct ant_thread){.context.hart = hart, .block = block};
-    ant__set_stack(&thread->context, block + SLACK, stack_size);
-    if (hal_context_make(&thread->context.hal, block + SLACK, stack_size, tls, enter, thread))
+    *thread = (struct ant_thread){.kernel.hart = hart, .block = block};
+    ant__set_stack(&thread->kernel, block + RED_ZONE, stack_size);
+    if (hal_context_make(&thread->kernel.hal, block + RED_ZONE, stack_size, tls, enter, thread))
         return thread;
     ant_free(block);
     return NULL;
@@ -116,56 +92,57 @@ ant_thread_t *ant_thread_create(int where, ant_thread_fn *function, void *argume
                                 size_t stack_size) {
     stack_size = stack_size ? stack_size : ant__options.stack;
     check_stack_size(stack_size);
-    struct hart *hart = claim_hart(where);
+    struct hart *hart = ant__claim_hart(where);
     struct ant_thread *thread =
         stack_size < SIZE_MAX / 4 ? make(hart, stack_size + hal_switch_room()) : NULL;
     if (thread) {
         thread->function = function;
         thread->value = argument;
-        ant__thread_post(&thread->context);
+        ant__thread_post(&thread->kernel);
     } else if (hart) {
-        hal_fetch_add(&hart->scheduler.load, (hal_word_t)-1);
+        ant__unclaim_hart(hart);
     }
     return thread;
 }
 
 /* Returns whether the thread has ended. */
-static bool settle(ant_thread_t *thread, hal_word_t fate) {
-    hal_word_t before = hal_fetch_or(&thread->fate, fate);
+static bool set_join_state(ant_thread_t *thread, hal_word_t state) {
+    hal_word_t before = hal_fetch_or(&thread->join_state, state);
     if (before & (DETACHED | JOINED))
         ant_panic("the thread at %p is joined or detached already", (void *)thread);
     return before & ENDED;
 }
 
-/* A hart's own context serves teams and forks meanwhile, which the thread may be waiting for. */
-static void *collect(ant_thread_t *thread) {
+/* A primary thread serves teams and forks meanwhile, which the thread may be waiting for. */
+static void *await_and_reap(ant_thread_t *thread) {
     if (ant__in_thread()) {
-        ant__cell_watch(&thread->done.cell);
-        ANT__WAIT_UNTIL(ant_signal_is_set(&thread->done), "the thread", thread);
+        ant__future_watch(&thread->done.future);
+        ANT__WAIT_UNTIL(ant_signal_is_set(&thread->done), "the thread", thread,
+                        .future = &thread->done.future);
     } else {
         ant__work_until(&thread->done, "the thread", thread);
     }
     void *result = thread->value;
-    bury(thread);
+    reap(thread);
     return result;
 }
 
 void *ant_thread_join(ant_thread_t *thread) {
-    settle(thread, JOINED);
-    return collect(thread);
+    set_join_state(thread, JOINED);
+    return await_and_reap(thread);
 }
 
 void ant_thread_detach(ant_thread_t *thread) {
-    if (settle(thread, DETACHED))
-        collect(thread);
+    if (set_join_state(thread, DETACHED))
+        await_and_reap(thread);
 }
 
 ant_thread_t *ant_thread_self(void) {
-    return ant__in_thread() ? (ant_thread_t *)ant__running : NULL;
+    return ant__in_thread() ? (ant_thread_t *)ant__current : NULL;
 }
 
 void ant_call_on_stack(void *stack, size_t size, ant_fn *function, void *argument) {
-    struct ant__context *self = ant__running;
+    struct ant__thread *self = ant__current;
     uintptr_t *canary = self->canary;
     uintptr_t top = self->stack_top;
     check_stack_size(size);

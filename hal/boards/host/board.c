@@ -1,4 +1,4 @@
-/* The process as a machine. Its arguments are: HARTS RAM_BYTES "BOOT ARGUMENTS". */
+/* A Linux process that acts as the machine. Its arguments are: HARTS RAM_BYTES "BOOT ARGUMENTS". */
 #include "hal/boards/host/host.h"
 
 #include <errno.h>
@@ -48,7 +48,7 @@ void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
     errno = saved;
 }
 
-static void learn_machine(int argc, char **argv) {
+static void discover_machine(int argc, char **argv) {
     unsigned long harts = argc == 4 ? strtoul(argv[1], NULL, 10) : 0;
     if (!harts || harts > HAL_MAX_HARTS ||
         snprintf(hal_machine.arguments, HAL_ARGUMENTS_MAX, "%s", argv[3]) >= HAL_ARGUMENTS_MAX)
@@ -70,14 +70,14 @@ static void learn_machine(int argc, char **argv) {
 
 static void run_hart(void *hart) {
     hal_hart_online(hart);
-    host_take_hart();
+    host_bind_hart();
     ant__run_hart();
 }
 
 int __wrap_main(int argc, char **argv);
 int __wrap_main(int argc, char **argv) {
     hal_init(0, 0);
-    learn_machine(argc, argv);
+    discover_machine(argc, argv);
     ant__lay_out();
     host_catch_signals();
     for (unsigned i = 0; i < hal_machine.hart_count; i++) {
@@ -85,5 +85,5 @@ int __wrap_main(int argc, char **argv) {
         if (!host_start(hart->stack_top - hart->stack_bottom, run_hart, hart))
             ant__refuse("the host cannot start a pthread for hart %u", i);
     }
-    host_watch();
+    host_await_timeout();
 }

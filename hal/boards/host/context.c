@@ -31,9 +31,9 @@ struct call {
     void *argument;
 };
 
-static void *run_pthread(void *boxed) {
-    struct call call = *(struct call *)boxed;
-    free(boxed);
+static void *run_pthread(void *allocated) {
+    struct call call = *(struct call *)allocated;
+    free(allocated);
     host_guard_thread();
     call.function(call.argument);
     return NULL;
@@ -57,23 +57,23 @@ bool host_start(size_t stack_size, void (*entry)(void *), void *argument) {
     return started;
 }
 
-static void await_baton(struct hal_context *context) {
+static void await_turn(struct hal_context *context) {
     int saved = errno;
-    while (sem_wait(&context->baton) != 0)
+    while (sem_wait(&context->turn) != 0)
         continue;
     errno = saved;
 }
 
 static void enter(void *argument) {
     struct hal_context *context = argument;
-    await_baton(context);
+    await_turn(context);
     hal_self = context->hart;
-    host_take_hart();
+    host_bind_hart();
     context->entry(context->argument);
 }
 
 void hal_context_adopt(struct hal_context *context) {
-    sem_init(&context->baton, 0, 0);
+    sem_init(&context->turn, 0, 0);
 }
 
 bool hal_context_make(struct hal_context *context, void *stack, size_t size, void *tls,
@@ -84,21 +84,21 @@ bool hal_context_make(struct hal_context *context, void *stack, size_t size, voi
     return host_start(size, enter, context);
 }
 
-static void pass_baton(struct hal_context *to) {
+static void hand_off(struct hal_context *to) {
     to->hart = hal_self;
-    sem_post(&to->baton);
+    sem_post(&to->turn);
 }
 
 void hal_switch(struct hal_context *from, struct hal_context *to) {
     hal_trace_here(&from->trace);
-    pass_baton(to);
-    await_baton(from);
-    host_take_hart();
+    hand_off(to);
+    await_turn(from);
+    host_bind_hart();
 }
 
 void hal_switch_for_good(struct hal_context *to, void (*last)(void *), void *argument) {
     last(argument);
-    pass_baton(to);
+    hand_off(to);
     host_unguard_thread();
     pthread_exit(NULL);
 }

@@ -42,7 +42,7 @@ static __thread uintptr_t stack_end;
 static __thread void *signal_stack;
 static hal_word_t pthreads[HAL_MAX_HARTS];
 
-void host_take_hart(void) {
+void host_bind_hart(void) {
     hal_store(&pthreads[hal_self->index], (hal_word_t)pthread_self());
 }
 
@@ -63,7 +63,7 @@ void host_unguard_thread(void) {
     free(signal_stack);
 }
 
-/* From the interrupted instruction on, which follows the kernel's way back from the handler. */
+/* A backtrace from the interrupted instruction: drops the frames up to the signal trampoline. */
 static void trace_interrupted(struct hal_trace *trace) {
     struct sigaction action;
     int skipped = 0;
@@ -74,7 +74,7 @@ static void trace_interrupted(struct hal_trace *trace) {
             skipped = i + 1;
     trace->count -= skipped;
     memmove(trace->calls, trace->calls + skipped, trace->count * sizeof *trace->calls);
-    trace->calls[0] = (char *)trace->calls[0] + 1; /* it is no return address */
+    trace->calls[0] = (char *)trace->calls[0] + 1; /* printing takes 1 off a return address */
 }
 
 static void on_fault(int signal, siginfo_t *info, void *unused) {
@@ -91,29 +91,29 @@ static void on_fault(int signal, siginfo_t *info, void *unused) {
               signal == SIGABRT ? 0 : address, &trace);
 }
 
-static sem_t answered;
-static struct hal_trace where;
+static sem_t trace_is_saved;
+static struct hal_trace saved_trace;
 
-/* The hart may be inside the C library, so `host_watch` does the printing. */
-static void note_where(int signal, siginfo_t *info, void *unused) {
+/* The hart may be inside the C library, so `host_await_timeout` does the printing. */
+static void save_backtrace(int signal, siginfo_t *info, void *unused) {
     (void)signal, (void)info, (void)unused;
-    trace_interrupted(&where);
-    sem_post(&answered);
+    trace_interrupted(&saved_trace);
+    sem_post(&trace_is_saved);
     for (;;)
         pause();
 }
 
-static void say_where(unsigned hart) {
+static void print_backtrace(unsigned hart) {
     char line[32 + 20 * HAL_TRACE_CALLS];
-    int length = sprintf(line, "\x10w%u", hart); /* see qemu/antler/console.py */
-    for (int i = 0; i < where.count; i++)
-        length += sprintf(line + length, " %zx", (size_t)where.calls[i] - 1);
+    int length = sprintf(line, "\x10w%u", hart); /* see qemu/antler/runners/console.py */
+    for (int i = 0; i < saved_trace.count; i++)
+        length += sprintf(line + length, " %zx", (size_t)saved_trace.calls[i] - 1);
     line[length++] = '\n';
     for (int i = 0; i < length; i++)
         hal_board_put(line[i]);
 }
 
-static void catch (int signal, void (*handler)(int, siginfo_t *, void *)) {
+static void set_handler(int signal, void (*handler)(int, siginfo_t *, void *)) {
     struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(signal, &action, NULL);
 }
@@ -125,21 +125,21 @@ void host_catch_signals(void) {
     struct hal_trace trace;
     hal_trace_here(&trace); /* the first backtrace loads a library, which a handler must not */
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        catch (faults[i], on_fault);
-    sem_init(&answered, 0, 0);
-    catch (SIGUSR1, note_where);
+        set_handler(faults[i], on_fault);
+    sem_init(&trace_is_saved, 0, 0);
+    set_handler(SIGUSR1, save_backtrace);
     sigemptyset(&quit);
     sigaddset(&quit, SIGQUIT);
     pthread_sigmask(SIG_BLOCK, &quit, NULL);
 }
 
-void host_watch(void) {
+void host_await_timeout(void) {
     int signal;
     sigwait(&quit, &signal);
     for (unsigned i = 0; i < hal_machine.hart_count; i++)
         if (hal_load(&pthreads[i]) &&
             pthread_kill((pthread_t)hal_load(&pthreads[i]), SIGUSR1) == 0 &&
-            sem_wait(&answered) == 0)
-            say_where(i);
+            sem_wait(&trace_is_saved) == 0)
+            print_backtrace(i);
     _exit(STATUS_TIMED_OUT);
 }

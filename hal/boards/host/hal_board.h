@@ -9,6 +9,7 @@
 #define HAL_ARGUMENTS_MAX 16384
 #define HAL_BOARD_HAS_DEVICE 0
 #define HAL_BOARD_GUARDS_STACKS 1
+#define HAL_ASSERTS 1
 #define HAL_BOARD_SPINS 100
 #define HAL_BOARD_CYCLES_ARE "nanoseconds of the host's clock"
 
@@ -35,6 +36,8 @@ static inline hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected,
     return expected;
 }
 
+#define hal_call_cold(function, a, b) function(a, b)
+
 #define HAL_HOT_TLS
 #define hal_tls_load(name) hal_load(&(name))
 #define hal_tls_store(name, value) hal_store(&(name), value)
@@ -53,11 +56,11 @@ struct hal_trace {
 };
 void hal_trace_here(struct hal_trace *trace);
 
-/* A cooperative thread is a pthread too, and a switch passes a baton. So it has its own TLS, and
- * the sanitizers see both its stack and the order that a switch imposes. */
+/* A cooperative thread is a pthread too, and a switch posts the next one's semaphore. So it has its
+ * own TLS, and the sanitizers see both its stack and the order that a switch imposes. */
 struct hal_context {
-    sem_t baton;
-    struct hal_hart *hart; /* that passed it */
+    sem_t turn;
+    struct hal_hart *hart; /* of the thread that switched to this one */
     void (*entry)(void *);
     void *argument;
     struct hal_trace trace;

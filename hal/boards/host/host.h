@@ -8,13 +8,14 @@
 bool host_start(size_t stack_size, void (*entry)(void *), void *argument);
 
 /* The calling pthread is now the one that runs its hart. */
-void host_take_hart(void);
+void host_bind_hart(void);
 
-/* Makes signals into traps. Then it answers SIGQUIT by saying where each hart is, for ever. */
+/* The first turns signals into traps. The second waits for the SIGQUIT that TIMEOUT sends, prints
+ * each hart's backtrace, and exits. */
 void host_catch_signals(void);
-_Noreturn void host_watch(void);
+_Noreturn void host_await_timeout(void);
 
-/* Around a pthread's life: it gets a stack to report its own stack's overflow on. */
+/* Give a pthread a signal stack, on which it can report a stack overflow, and free that again. */
 void host_guard_thread(void);
 void host_unguard_thread(void);
 

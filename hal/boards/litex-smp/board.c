@@ -14,7 +14,7 @@ char hal_board_get(void) {
     return hal_litex_uart_get(HAL_LITEX_UART);
 }
 
-/* There is nothing to tell: the status has gone out over the UART. */
+/* No device takes the status, which has gone out over the UART already. */
 void hal_board_exit(int status) {
     (void)status;
     hal_csr_write(mie, 0);
@@ -34,8 +34,4 @@ void hal_board_start(uintptr_t id, void (*entry)(void)) {
 
 void hal_board_interrupt(uintptr_t id) {
     hal_clint_interrupt(HAL_LITEX_CLINT, id);
-}
-
-void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
-    hal_clint_idle(HAL_LITEX_CLINT, self, deadline);
 }

@@ -1,6 +1,6 @@
 /* Stands in for the vexriscv board under the chip model, on QEMU's virt machine. It runs that
  * board's instructions: rv32im, atomics by a ticket lock, polling, and copying for DMA. Only the
- * lock, the counter and the interrupts are made otherwise, with about as many accesses. */
+ * lock, the counter and the interrupts are implemented differently, with about as many accesses. */
 #ifndef HAL_BOARD_H
 #define HAL_BOARD_H
 
@@ -16,7 +16,8 @@
 #define HAL_VIRT_CYCLES_A_TICK 100
 #define HAL_BOARD_CYCLES_ARE "nanoseconds of the host's clock"
 
-/* Byte 3 is the ticket that is served, and byte 0 how many are drawn from that one on. */
+/* A ticket lock: byte 3 is the ticket being served, and byte 0 counts the holder and the waiters.
+ */
 extern uint32_t hal_tickets;
 
 /* QEMU's core has amoadd.w, though the compiler must not know. It stands for one bus access. */

@@ -1,6 +1,6 @@
 /* 4 or 8 VexRiscv cores on LiteX's bus: rv32im, with no atomics and no device tree.
  *
- * The data caches are not coherent, so the image lies where they do not reach: from 0x80000000.
+ * The data caches are not coherent, so the image lies in uncached RAM, from 0x80000000.
  * qemu/antler/soc/design.py is the hardware. */
 #ifndef HAL_BOARD_H
 #define HAL_BOARD_H
@@ -15,7 +15,8 @@
 
 struct hal_vexriscv_control {
     uint32_t hart, harts, ram_bytes, clock_hz, exit;
-    /* Reading `ticket` draws one, into byte 0, with `serving` in byte 1. Writing `serving` adds 1.
+    /* A ticket lock. Reading `ticket` returns the next ticket in byte 0, and the one being served
+     * in byte 1. Any write to `serving` adds 1 to it.
      */
     uint32_t ticket, serving;
 };

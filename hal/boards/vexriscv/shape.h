@@ -1,4 +1,4 @@
-/* What shapes the runtime's code here, and so on vexriscv-model too. */
+/* The settings that change the runtime's code. vexriscv-model shares them, to run the same code. */
 #ifndef HAL_BOARDS_VEXRISCV_SHAPE_H
 #define HAL_BOARDS_VEXRISCV_SHAPE_H
 

@@ -3,7 +3,7 @@
 #include "hal/riscv/sbi.h"
 
 void hal_board_start(uintptr_t id, void (*entry)(void)) {
-    /* The table of harts must be in memory before the hart looks. */
+    /* The table of harts must be in memory before the hart reads it. */
     __asm__ volatile("fence w, ow" : : : "memory");
     intptr_t error = hal_sbi(HAL_SBI_HART_START, id, (uintptr_t)entry);
     if (error)
@@ -24,7 +24,7 @@ void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
         self->alarm = tick;
     }
     hal_csr_write(sie, HAL_IE_SOFTWARE | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER));
-    /* Clear, then look: an interrupt sent after the look must survive. */
+    /* Clear it before the caller checks its condition, so that a later interrupt stays pending. */
     __asm__ volatile("wfi\n"
                      "csrc sip, %0\n"
                      "fence o, r"

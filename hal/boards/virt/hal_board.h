@@ -13,7 +13,7 @@
 #define HAL_BOARD_SPINS 100
 
 #ifdef HAL_SUPERVISOR
-#define HAL_BOARD_GUARDS_STACKS 0 /* the PMP is the firmware's */
+#define HAL_BOARD_GUARDS_STACKS 0 /* only the SBI firmware can set the PMP */
 #else
 #define HAL_BOARD_GUARDS_STACKS 1
 #endif
@@ -25,6 +25,20 @@
 
 static inline uint64_t hal_board_cycles(void) {
     return hal_csr_read_counter(time) * HAL_VIRT_CYCLES_A_TICK;
+}
+
+/* QEMU sizes a hart's software TLB at each flush, by how full it is. The few flushes of a boot
+ * leave 64 entries, for good, and a program that roams over a megabyte then runs half as fast.
+ * Filling it from the flash, and flushing, doubles it each time. No modelled cycle depends on this.
+ */
+#define hal_board_prepare_hart hal_virt_grow_tlb
+static inline void hal_virt_grow_tlb(void) {
+    enum { FLASH = 0x20000000, PAGE = 4096, MIN_ENTRIES = 64, ENTRIES = 1024 };
+    for (uintptr_t pages = MIN_ENTRIES; pages < ENTRIES; pages *= 2) {
+        for (uintptr_t page = 0; page < pages; page++)
+            (void)*(volatile char *)(FLASH + page * PAGE);
+        __asm__ volatile("sfence.vma");
+    }
 }
 
 static inline uint64_t hal_virt_tick(uint64_t cycle) {

@@ -12,25 +12,25 @@ typedef struct {
     hal_word_t word;
 } ant_atomic_t;
 
-static inline uintptr_t ant_atomic_load(const ant_atomic_t *atomic) {
+HAL_INLINE uintptr_t ant_atomic_load(const ant_atomic_t *atomic) {
     return hal_load_acquire(&atomic->word);
 }
 
-static inline void ant_atomic_store(ant_atomic_t *atomic, uintptr_t value) {
+HAL_INLINE void ant_atomic_store(ant_atomic_t *atomic, uintptr_t value) {
     hal_store_release(&atomic->word, value);
 }
 
-static inline uintptr_t ant_atomic_add(ant_atomic_t *atomic, uintptr_t amount) {
+HAL_INLINE uintptr_t ant_atomic_add(ant_atomic_t *atomic, uintptr_t amount) {
     return hal_fetch_add(&atomic->word, amount);
 }
 
-static inline uintptr_t ant_atomic_swap(ant_atomic_t *atomic, uintptr_t value) {
+HAL_INLINE uintptr_t ant_atomic_swap(ant_atomic_t *atomic, uintptr_t value) {
     return hal_swap(&atomic->word, value);
 }
 
 /* Stores `value` only if the old value is `expected`. */
-static inline uintptr_t ant_atomic_compare_swap(ant_atomic_t *atomic, uintptr_t expected,
-                                                uintptr_t value) {
+HAL_INLINE uintptr_t ant_atomic_compare_swap(ant_atomic_t *atomic, uintptr_t expected,
+                                             uintptr_t value) {
     return hal_compare_swap(&atomic->word, expected, value);
 }
 

@@ -11,11 +11,11 @@
 #define ANT_VERSION "0.1.0"
 #define ANT_MAX_HARTS HAL_MAX_HARTS
 
-static inline unsigned ant_hart(void) {
+HAL_INLINE unsigned ant_hart(void) {
     return hal_self->index;
 }
 
-static inline unsigned ant_cluster(void) {
+HAL_INLINE unsigned ant_cluster(void) {
     return hal_self->cluster;
 }
 
@@ -36,7 +36,7 @@ unsigned ant_hart_in_cluster(void);
 #define ant_vector_bits() hal_vector_bits()
 
 /* The caller's clock. All harts' clocks start together, and none goes back. */
-static inline uint64_t ant_cycles(void) {
+HAL_INLINE uint64_t ant_cycles(void) {
     return hal_cycles();
 }
 

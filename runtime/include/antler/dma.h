@@ -18,7 +18,7 @@ typedef struct {
 void ant_dma_start_strided(ant_dma_t *dma, void *to, size_t to_stride, const void *from,
                            size_t from_stride, size_t row_bytes, size_t rows);
 
-static inline void ant_dma_start(ant_dma_t *dma, void *to, const void *from, size_t size) {
+HAL_INLINE void ant_dma_start(ant_dma_t *dma, void *to, const void *from, size_t size) {
     ant_dma_start_strided(dma, to, 0, from, 0, size, 1);
 }
 

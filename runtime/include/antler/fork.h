@@ -36,7 +36,7 @@ void ant_fork_tasks_async(int where, const ant_task_t *tasks, size_t count,
 void ant_cluster_start(unsigned cluster, ant_fn *function, void *argument, ant_signal_t *done);
 
 /* Waits for that. If the cluster is the caller's and no hart there is idle, the caller runs it. */
-static inline void ant_cluster_wait(ant_signal_t *done) {
+HAL_INLINE void ant_cluster_wait(ant_signal_t *done) {
     ant_signal_wait(done);
 }
 

@@ -1,12 +1,13 @@
-/* The three levels of heap. Every call takes constant time, apart from waiting for the heap's
- * lock. Any hart may free any block. malloc() draws on the DRAM heap. */
+/* The three levels of heap. Any hart may free any block. malloc() draws on the DRAM heap, through a
+ * cache for each hart. Every call takes constant time, apart from waiting for the heap's lock, and
+ * from emptying those caches: before DRAM refuses a request, and for ant_heap_info(ANT_DRAM). */
 #ifndef ANTLER_HEAP_H
 #define ANTLER_HEAP_H
 
 #include <stddef.h>
 
 typedef enum {
-    ANT_HART, /* the caller's own corner of its cluster's scratch: 8 KiB, less if that is small */
+    ANT_HART,    /* the caller's own part of its cluster's scratch: 8 KiB, less if that is small */
     ANT_CLUSTER, /* the rest of the caller's cluster's scratch */
     ANT_DRAM,
 } ant_level_t;

@@ -1,20 +1,14 @@
 /* Mutexes, condition variables, semaphores and events, for threads and for harts' own work.
  *
- * All start zeroed: free, at 0, or clear. Waiters are served in order. A thread that waits here
- * costs its hart nothing, where one that waits for a lock is looked at after each wake-up. */
+ * All start zeroed: free, at 0, or clear. Waiters are served in order. A condition, semaphore
+ * or event may be freed as soon as all its waiters have been woken, even before they return. */
 #ifndef ANTLER_MUTEX_H
 #define ANTLER_MUTEX_H
 
 #include <antler/lock.h>
 
-struct ant__queue {
-    ant_lock_t guard;
-    struct ant__waiter *first, *last;
-};
-
 typedef struct {
-    struct ant__queue queue;
-    hal_word_t owner;
+    ant_lock_t lock;
 } ant_mutex_t;
 
 /* Not recursive, and released by whoever took it. */
@@ -23,7 +17,7 @@ bool ant_mutex_try_lock(ant_mutex_t *mutex);
 void ant_mutex_unlock(ant_mutex_t *mutex);
 
 typedef struct {
-    struct ant__queue queue;
+    struct ant__wait_queue queue;
 } ant_condition_t;
 
 /* Both release the mutex meanwhile. The second returns false if that cycle came first. */
@@ -33,7 +27,7 @@ void ant_condition_signal(ant_condition_t *condition);
 void ant_condition_broadcast(ant_condition_t *condition);
 
 typedef struct {
-    struct ant__queue queue;
+    struct ant__wait_queue queue;
     size_t count;
 } ant_semaphore_t;
 
@@ -43,7 +37,7 @@ bool ant_semaphore_try_wait(ant_semaphore_t *semaphore);
 
 /* An event lets all waiters through, from when it is set until it is cleared. */
 typedef struct {
-    struct ant__queue queue;
+    struct ant__wait_queue queue;
     bool is_set;
 } ant_event_t;
 

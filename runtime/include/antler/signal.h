@@ -8,7 +8,7 @@
 #include "hal/hal.h"
 
 typedef struct {
-    hal_word_t cell;
+    hal_word_t future;
 } ant_signal_t;
 
 void ant_signal_set(ant_signal_t *signal);

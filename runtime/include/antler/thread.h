@@ -2,8 +2,9 @@
  *
  * A thread runs until it yields, waits for anything at all, or ends; so does a hart's own work,
  * `main` included. A hart runs the threads of its local queue in turn, and starts one from the
- * global queue when none of those can go on, and every 64 switches. Once started, a thread
- * stays on its hart. Threads may fork, but take no part in others' teams and barriers. */
+ * global queue when none of those can go on, and every 64 switches. While its own work waits for a
+ * lock, it puts that off for 100,000 cycles. Once started, a thread stays on its hart. Threads may
+ * fork, but take no part in others' teams and barriers. */
 #ifndef ANTLER_THREAD_H
 #define ANTLER_THREAD_H
 

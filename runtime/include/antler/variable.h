@@ -4,7 +4,8 @@
  *     static ANT_PER_CLUSTER int hits = 0;
  *     ant_cluster_variable(hits)++;
  *
- * Always go through an accessor: the name alone is only the pattern. Alignment is kept up to 64. */
+ * Always go through an accessor: the name alone holds only the first value. Alignment is kept up
+ * to 64. */
 #ifndef ANTLER_VARIABLE_H
 #define ANTLER_VARIABLE_H
 
@@ -13,8 +14,8 @@
 #define ANT_PER_CLUSTER __attribute__((section("ant_per_cluster")))
 #define ANT_PER_HART __attribute__((section("ant_per_hart")))
 
-void *ant__cluster_copy(const volatile void *pattern, unsigned cluster) __attribute__((const));
-void *ant__hart_copy(const volatile void *pattern, unsigned hart) __attribute__((const));
+void *ant__cluster_copy(const volatile void *variable, unsigned cluster) __attribute__((const));
+void *ant__hart_copy(const volatile void *variable, unsigned hart) __attribute__((const));
 
 /* Each is an lvalue. */
 #define ant_cluster_variable_in(name, cluster)                                                     \

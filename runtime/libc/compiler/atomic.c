@@ -1,26 +1,75 @@
 /* What GCC calls for an atomic operation that no one instruction does: the work of libatomic.
  *
- * An aligned object that fits a word is changed by compare-and-swap on that word, which agrees with
- * the loads and stores that GCC writes inline. Any other is guarded by a lock that its address
- * picks. The order that was asked for is ignored: each operation gives the strongest. */
+ * With atomic instructions, an aligned object that fits a word is changed by compare-and-swap on
+ * that word, which agrees with the loads and stores that GCC writes inline. Any other is guarded by
+ * a lock that its address picks.
+ *
+ * Without them, every write takes one lock, and -fno-inline-atomics sends stores here too: a plain
+ * one could fall between another hart's read and write, and be lost.
+ *
+ * The order that was asked for is ignored: each operation gives the strongest. */
+#include "runtime/libc/compiler/atomic.h"
+
 #include <antler/lock.h>
 
-#include <string.h>
+/* Inline even in a freestanding build. */
+#define memcpy __builtin_memcpy
+#define memcmp __builtin_memcmp
 
-enum { WORD = sizeof(hal_word_t), LOCKS = 16, LINE = 64 };
+enum { WORD = sizeof(hal_word_t), LOCKS = ANT__ATOMICS_ARE_LOCKED ? 1 : 16, LINE = 64 };
 
-static struct { _Alignas(LINE) ant_lock_t lock; } guards[LOCKS];
+static struct guard {
+    _Alignas(LINE) ant_fair_lock_t lock;
+    unsigned nesting;
+} guards[LOCKS];
 
-/* Never, on a core without atomics: there the swap could undo a plain store to a neighbour. */
-static inline bool fits_a_word(size_t size, const void *object) {
-    return __GCC_ATOMIC_POINTER_LOCK_FREE == 2 && size && size <= WORD && !(size & (size - 1)) &&
-           !((uintptr_t)object & (size - 1));
+static struct guard *lock(const void *object) {
+    struct guard *guard = &guards[(uintptr_t)object / 8 % LOCKS];
+    if (ANT__ATOMICS_ARE_LOCKED && hal_load(&guard->lock.lock.owner) == (hal_word_t)ant__current)
+        guard->nesting++;
+    else
+        ant_fair_lock(&guard->lock);
+    return guard;
 }
 
-static ant_lock_t *guard(const void *object) {
-    ant_lock_t *lock = &guards[(uintptr_t)object / 8 % LOCKS].lock;
-    ant_lock(lock);
-    return lock;
+static void unlock(struct guard *guard) {
+    if (ANT__ATOMICS_ARE_LOCKED && guard->nesting)
+        guard->nesting--;
+    else
+        ant_fair_unlock(&guard->lock);
+}
+
+void ant__atomics_lock(void) {
+    lock(NULL);
+}
+
+void ant__atomics_unlock(void) {
+    unlock(guards);
+}
+
+static inline bool fits_a_word(size_t size, const void *object) {
+    return size && size <= WORD && !(size & (size - 1)) && !((uintptr_t)object & (size - 1));
+}
+
+/* Never, on a core without atomics: there the swap could undo a plain store to a neighbour. */
+static inline bool is_lock_free(size_t size, const void *object) {
+    return !ANT__ATOMICS_ARE_LOCKED && fits_a_word(size, object);
+}
+
+/* Under the lock. What fits a word is written by one store, because load() takes no lock for it. */
+static inline void write_whole(size_t size, void *object, const void *value) {
+    if (size == 1 || !fits_a_word(size, object)) {
+        memcpy(object, value, size);
+        return;
+    }
+    hal_word_t word = 0;
+    memcpy(&word, value, size);
+    if (size == 2)
+        *(volatile uint16_t *)object = (uint16_t)word;
+    else if (size == 4)
+        *(volatile uint32_t *)object = (uint32_t)word;
+    else
+        *(volatile hal_word_t *)object = word;
 }
 
 static inline hal_word_t *word_around(const void *object) {
@@ -55,50 +104,67 @@ static inline bool swap_in_word(size_t size, void *object, void *expected, const
 
 /* On failure, *expected becomes what was found. */
 static inline bool compare_swap(size_t size, void *object, void *expected, const void *desired) {
-    if (fits_a_word(size, object))
+    if (is_lock_free(size, object))
         return swap_in_word(size, object, expected, desired);
-    ant_lock_t *lock = guard(object);
+    struct guard *guard = lock(object);
     bool same = memcmp(object, expected, size) == 0;
-    memcpy(same ? object : expected, same ? desired : object, size);
-    ant_unlock(lock);
+    if (same)
+        write_whole(size, object, desired);
+    else
+        memcpy(expected, object, size);
+    unlock(guard);
     return same;
 }
 
 static inline void load(size_t size, const void *object, void *value) {
     if (fits_a_word(size, object)) {
-        /* Adding nothing orders it as a fence on both sides would. */
-        hal_word_t word = hal_fetch_add(word_around(object), 0) >> shift_of(object);
-        memcpy(value, &word, size);
+        /* Adding nothing orders it as a fence on both sides would. Where writes are locked, each
+         * ends in a full fence, so acquiring is enough, and polling holds up no writer. */
+        hal_word_t *word = word_around(object);
+        hal_word_t seen = ANT__ATOMICS_ARE_LOCKED ? hal_load_acquire(word) : hal_fetch_add(word, 0);
+        seen >>= shift_of(object);
+        memcpy(value, &seen, size);
         return;
     }
-    ant_lock_t *lock = guard(object);
+    struct guard *guard = lock(object);
     memcpy(value, object, size);
-    ant_unlock(lock);
+    unlock(guard);
 }
 
 /* `old` may be NULL, or the same as `value`. */
 static void exchange(size_t size, void *object, const void *value, void *old) {
     if (fits_a_word(size, object)) {
         hal_word_t seen = hal_load(word_around(object)) >> shift_of(object);
-        while (!swap_in_word(size, object, &seen, value))
+        while (!compare_swap(size, object, &seen, value))
             continue;
         if (old)
             memcpy(old, &seen, size);
         return;
     }
-    ant_lock_t *lock = guard(object);
+    struct guard *guard = lock(object);
     for (size_t i = 0; i < size; i++) {
         char byte = ((char *)object)[i];
         ((char *)object)[i] = ((const char *)value)[i];
         if (old)
             ((char *)old)[i] = byte;
     }
-    ant_unlock(lock);
+    unlock(guard);
 }
 
-/* The compiler keeps the real names for its builtins, so each is given as a label. */
+static inline void store(size_t size, void *object, const void *value) {
+    if (is_lock_free(size, object)) {
+        exchange(size, object, value, NULL);
+        return;
+    }
+    struct guard *guard = lock(object);
+    write_whole(size, object, value);
+    unlock(guard);
+}
+
+/* The compiler keeps the real names for its builtins, so each is given as a label. They are
+ * weak, because a -nolibc program links this whole file and may have its own. */
 #define CALL(type, name, ...)                                                                      \
-    type ant##name(__VA_ARGS__) __asm__(#name);                                                    \
+    type ant##name(__VA_ARGS__) __asm__(#name) __attribute__((weak));                              \
     type ant##name(__VA_ARGS__)
 
 CALL(void, __atomic_load, size_t size, const void *object, void *value) {
@@ -106,7 +172,7 @@ CALL(void, __atomic_load, size_t size, const void *object, void *value) {
 }
 
 CALL(void, __atomic_store, size_t size, void *object, const void *value) {
-    exchange(size, object, value, NULL);
+    store(size, object, value);
 }
 
 CALL(void, __atomic_exchange, size_t size, void *object, const void *value, void *old) {
@@ -119,7 +185,7 @@ CALL(bool, __atomic_compare_exchange, size_t size, void *object, void *expected,
 }
 
 CALL(bool, __atomic_is_lock_free, size_t size, const void *object) {
-    return fits_a_word(size, object);
+    return is_lock_free(size, object);
 }
 
 /* The forms of one operation: for the old value and the new, by today's names and by the old. */
@@ -138,7 +204,7 @@ CALL(bool, __atomic_is_lock_free, size_t size, const void *object) {
     ALSO(__sync_##name##_and_fetch_##N, __atomic_##name##_fetch_##N)
 
 #define ALSO(name, original)                                                                       \
-    __typeof__(ant##original) ant##name __asm__(#name) __attribute__((alias(#original)));
+    __typeof__(ant##original) ant##name __asm__(#name) __attribute__((weak, alias(#original)));
 
 #define SIZE(N, type)                                                                              \
     typedef type uint##N;                                                                          \
@@ -167,7 +233,9 @@ CALL(bool, __atomic_is_lock_free, size_t size, const void *object) {
         swap##N(object, &old, value);                                                              \
         return old;                                                                                \
     }                                                                                              \
-    ALSO(__atomic_store_##N, __atomic_exchange_##N)                                                \
+    CALL(void, __atomic_store_##N, uint##N *object, uint##N value) {                               \
+        store(N, __builtin_assume_aligned(object, N < WORD ? N : WORD), &value);                   \
+    }                                                                                              \
     ALSO(__sync_lock_test_and_set_##N, __atomic_exchange_##N)                                      \
     OPERATION(N, add, old + operand)                                                               \
     OPERATION(N, sub, old - operand)                                                               \

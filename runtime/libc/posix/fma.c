@@ -17,7 +17,7 @@ union real {
     uint64_t bits;
 };
 
-/* (high + low / 2^64) 2^(exponent - 1023 - 62). The lowest bit also stands for any that are lost.
+/* (high + low / 2^64) 2^(exponent - 1023 - 62). The lowest bit is a sticky bit.
  */
 struct wide {
     uint64_t high, low;

@@ -48,22 +48,22 @@ REPLACEABLE int access(const char *path, int mode) {
 int _unlink(const char *path) {
     if (!hal_machine.hosted)
         return ant__fail(ENOSYS);
-    ant_lock(&ant__host_lock);
+    ant_fair_lock(&ant__host_lock);
     int result = (int)ant__from_host(hal_host_remove(path, strlen(path)));
-    ant_unlock(&ant__host_lock);
+    ant_fair_unlock(&ant__host_lock);
     return result;
 }
 
 int rename(const char *from, const char *to) {
     if (!hal_machine.hosted)
         return ant__fail(ENOSYS);
-    ant_lock(&ant__host_lock);
+    ant_fair_lock(&ant__host_lock);
     int result = (int)ant__from_host(hal_host_rename(from, strlen(from), to, strlen(to)));
-    ant_unlock(&ant__host_lock);
+    ant_fair_unlock(&ant__host_lock);
     return result;
 }
 
-/* The host cannot make one, but a program that only makes sure of its folder may go on. */
+/* Semihosting cannot make a folder. A program that only checks that its folder exists may go on. */
 REPLACEABLE int mkdir(const char *path, mode_t mode) {
     (void)mode;
     return ant__fail(access(path, F_OK) == 0 ? EEXIST : ENOSYS);

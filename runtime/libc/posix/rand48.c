@@ -1,4 +1,4 @@
-/* drand48() and its kin: one sequence for all harts, where newlib would seed only the caller's.
+/* The drand48() family: one sequence for all harts, where newlib would seed only the caller's.
  * As on Linux, it starts from 0 and takes no lock. */
 #include <stdlib.h>
 

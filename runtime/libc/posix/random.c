@@ -8,7 +8,7 @@
 
 enum { LONG_LAG = 31, SHORT_LAG = 3, DISCARDED = 10 * LONG_LAG };
 
-static ant_lock_t lock;
+static ant_fair_lock_t lock;
 static uint32_t terms[LONG_LAG];
 static unsigned recent, oldest; /* equal until seeded */
 
@@ -32,17 +32,17 @@ static void seed_with(unsigned seed) {
 }
 
 static void reseed(unsigned seed) {
-    ant_lock(&lock);
+    ant_fair_lock(&lock);
     seed_with(seed);
-    ant_unlock(&lock);
+    ant_fair_unlock(&lock);
 }
 
 static int draw(void) {
-    ant_lock(&lock);
+    ant_fair_lock(&lock);
     if (recent == oldest)
         seed_with(1);
     int number = step();
-    ant_unlock(&lock);
+    ant_fair_unlock(&lock);
     return number;
 }
 

@@ -7,14 +7,14 @@
 
 _READ_WRITE_RETURN_TYPE read(int descriptor, void *data, size_t size) {
     bool is_input = ant__is_input(descriptor);
-    bool typed = false;
+    bool from_terminal = false;
     size_t done = 0;
     ssize_t got;
     do {
         char *rest = (char *)data + done;
-        got = is_input ? ant__read_input(rest, size - done, &typed)
+        got = is_input ? ant__read_input(rest, size - done, &from_terminal)
                        : _read_r(_REENT, descriptor, rest, size - done);
         done += got > 0 ? (size_t)got : 0;
-    } while (got > 0 && done < size && !typed);
+    } while (got > 0 && done < size && !from_terminal);
     return (_READ_WRITE_RETURN_TYPE)(done ? (ssize_t)done : got);
 }

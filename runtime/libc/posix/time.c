@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "runtime/libc/libc.h"
+#include "runtime/memory/heap.h"
 
 enum { NANOSECONDS = 1000000000, MICROSECONDS = 1000000, LAST_CLOCK = 7 };
 
@@ -75,7 +76,7 @@ REPLACEABLE int getrusage(int who, struct rusage *usage) {
     *usage = (struct rusage){0};
     if (who != RUSAGE_CHILDREN) {
         usage->ru_utime = microseconds_now();
-        usage->ru_maxrss = (long)(ant_heap_info(ANT_DRAM).peak >> 10);
+        usage->ru_maxrss = (long)(ant__heap_info(ant__dram_heap).peak >> 10);
     }
     return 0;
 }
@@ -86,7 +87,7 @@ static int sleep_for(const struct timespec *time, bool is_deadline) {
     if (!ant__cycles_of(time, &cycles))
         return EINVAL;
     uint64_t passed = is_deadline ? ant_cycles() : 0;
-    ant_thread_yield(); /* a loop of short sleeps is waiting for somebody */
+    ant_thread_yield(); /* a loop of short sleeps may be waiting for another thread */
     if (cycles > passed)
         ant_sleep(cycles - passed);
     return 0;

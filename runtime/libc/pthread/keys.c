@@ -16,7 +16,7 @@ static __thread struct specific {
 } * specifics;
 
 pthread_t pthread_self(void) {
-    return (pthread_t)ant__running;
+    return (pthread_t)ant__current;
 }
 
 int pthread_equal(pthread_t one, pthread_t other) {

@@ -1,32 +1,16 @@
 /* Mutexes and condition variables. A spinlock is a mutex, for its holder may share the hart. */
 #include "runtime/libc/pthread/objects.h"
 
-enum { FIRST_NAP = 100, NAPS_A_SECOND = 10000 };
-
 struct mutex {
     hal_word_t type;  /* first, for the initialisers */
     hal_word_t depth; /* beyond the first lock */
     ant_mutex_t plain;
 };
-LIES_IN(pthread_mutex_t, struct mutex)
-LIES_IN(pthread_cond_t, ant_condition_t)
-
-int ant__try_until(bool (*attempt)(void *), void *object, const struct timespec *deadline) {
-    uint64_t longest = ant_cycles_per_second() / NAPS_A_SECOND;
-    for (uint64_t nap = FIRST_NAP, end; !attempt(object); nap += nap < longest ? nap : 0) {
-        uint64_t now = ant_cycles();
-        if (!ant__cycles_of(deadline, &end))
-            return EINVAL;
-        if (now >= end)
-            return ETIMEDOUT;
-        ant_thread_yield();
-        ant_sleep(nap < end - now ? nap : end - now);
-    }
-    return 0;
-}
+STORED_IN(pthread_mutex_t, struct mutex)
+STORED_IN(pthread_cond_t, ant_condition_t)
 
 static bool is_mine(const struct mutex *mutex) {
-    return hal_load(&mutex->plain.owner) == (hal_word_t)ant__running;
+    return ant__holds(&mutex->plain.lock);
 }
 
 int pthread_mutex_init(pthread_mutex_t *object, const pthread_mutexattr_t *attributes) {
@@ -35,12 +19,7 @@ int pthread_mutex_init(pthread_mutex_t *object, const pthread_mutexattr_t *attri
 }
 
 int pthread_mutex_destroy(pthread_mutex_t *object) {
-    struct mutex *mutex = in_pthread_mutex_t(object);
-    /* Whoever unlocked it last may still hold the guard. */
-    if (!ant_mutex_try_lock(&mutex->plain))
-        return EBUSY;
-    ant_mutex_unlock(&mutex->plain);
-    return 0;
+    return hal_load_acquire(&in_pthread_mutex_t(object)->plain.lock.state) ? EBUSY : 0;
 }
 
 static int lock_again(struct mutex *mutex, int otherwise) {
@@ -68,15 +47,14 @@ int pthread_mutex_trylock(pthread_mutex_t *object) {
     return EBUSY;
 }
 
-static bool attempt(void *mutex) {
-    return ant_mutex_try_lock(mutex);
-}
-
 int pthread_mutex_timedlock(pthread_mutex_t *object, const struct timespec *deadline) {
     struct mutex *mutex = in_pthread_mutex_t(object);
     if (mutex->type && is_mine(mutex))
         return lock_again(mutex, EDEADLK);
-    return ant__try_until(attempt, &mutex->plain, deadline);
+    uint64_t cycle;
+    if (!ant__cycles_of(deadline, &cycle))
+        return ant_mutex_try_lock(&mutex->plain) ? 0 : EINVAL;
+    return ant__mutex_lock_until(&mutex->plain, cycle) ? 0 : ETIMEDOUT;
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *object) {
@@ -133,17 +111,12 @@ int pthread_cond_destroy(pthread_cond_t *object) {
     return 0;
 }
 
-/* With a deadline of HAL_NEVER it parks, which is cheaper. */
 static int wait_until(pthread_cond_t *object, struct mutex *mutex, uint64_t cycle) {
     if (!is_mine(mutex))
         return EPERM;
     hal_word_t depth = mutex->depth;
-    bool signalled = true;
     mutex->depth = 0;
-    if (cycle == HAL_NEVER)
-        ant_condition_wait(in_pthread_cond_t(object), &mutex->plain);
-    else
-        signalled = ant_condition_wait_until(in_pthread_cond_t(object), &mutex->plain, cycle);
+    bool signalled = ant_condition_wait_until(in_pthread_cond_t(object), &mutex->plain, cycle);
     mutex->depth = depth;
     return signalled ? 0 : ETIMEDOUT;
 }

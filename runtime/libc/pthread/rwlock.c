@@ -8,7 +8,7 @@ struct rwlock {
     ant_condition_t released;
     int holders; /* a sum of those */
 };
-LIES_IN(pthread_rwlock_t, struct rwlock)
+STORED_IN(pthread_rwlock_t, struct rwlock)
 
 static int take(pthread_rwlock_t *object, int who, bool waits) {
     struct rwlock *lock = in_pthread_rwlock_t(object);

@@ -3,7 +3,7 @@
 
 #include "runtime/libc/pthread/objects.h"
 
-LIES_IN(sem_t, ant_semaphore_t)
+STORED_IN(sem_t, ant_semaphore_t)
 
 int sem_init(sem_t *object, int shared, unsigned value) {
     (void)shared;
@@ -26,26 +26,25 @@ int sem_wait(sem_t *object) {
     return 0;
 }
 
-static bool attempt(void *semaphore) {
-    return ant_semaphore_try_wait(semaphore);
-}
-
 int sem_trywait(sem_t *object) {
-    if (attempt(in_sem_t(object)))
+    if (ant_semaphore_try_wait(in_sem_t(object)))
         return 0;
     ant_thread_yield(); /* the caller may go on trying, on the hart of the one who would post */
     return ant__fail(EAGAIN);
 }
 
 int sem_timedwait(sem_t *object, const struct timespec *deadline) {
-    int error = ant__try_until(attempt, in_sem_t(object), deadline);
-    return error ? ant__fail(error) : 0;
+    uint64_t cycle;
+    if (!ant__cycles_of(deadline, &cycle))
+        return ant_semaphore_try_wait(in_sem_t(object)) ? 0 : ant__fail(EINVAL);
+    struct wait wait = {"the semaphore", object, .deadline = ant__deadline(cycle)};
+    return ant__semaphore_wait(in_sem_t(object), &wait) ? 0 : ant__fail(ETIMEDOUT);
 }
 
 int sem_getvalue(sem_t *object, int *value) {
     ant_semaphore_t *semaphore = in_sem_t(object);
-    ant_lock(&semaphore->queue.guard);
+    ant__spin_lock(&semaphore->queue.lock);
     *value = (int)semaphore->count;
-    ant_unlock(&semaphore->queue.guard);
+    ant__spin_unlock(&semaphore->queue.lock);
     return 0;
 }

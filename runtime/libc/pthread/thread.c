@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtime/core/chip.h"
-#include "runtime/core/options.h"
+#include "runtime/kernel/options.h"
 #include "runtime/libc/libc.h"
-#include "runtime/memory/tlsf.h"
+#include "runtime/libc/start.h"
+#include "runtime/memory/heap.h"
 
 enum { USUAL_STACK = 8 << 20, STACKS_IN_DRAM = 2048 };
 
@@ -33,7 +33,7 @@ static unsigned choose_hart(void) {
     for (unsigned left = ant_harts(); left && least; left--) {
         next_hart = next_hart + 1 < ant_harts() ? next_hart + 1 : 0;
         hal_word_t load =
-            2 * hal_load(&ant__hart(next_hart)->scheduler.load) + (next_hart == ant_main_hart());
+            2 * hal_load(&ant__hart(next_hart)->run_queue.load) + (next_hart == ant_main_hart());
         if (load < least) {
             least = load;
             best = next_hart;
@@ -97,8 +97,7 @@ void pthread_exit(void *result) {
 }
 
 static bool is_a_thread(pthread_t id) {
-    const struct ant__context *context = (const struct ant__context *)id;
-    return context && context != &context->hart->own;
+    return id && !ant__is_primary((const struct ant__thread *)id);
 }
 
 int pthread_join(pthread_t id, void **result) {
@@ -131,7 +130,7 @@ void ant__cleanup_pop(int execute) {
 }
 
 int pthread_attr_init(pthread_attr_t *attributes) {
-    size_t size = ant__chip.dram->size / STACKS_IN_DRAM & -(size_t)1024;
+    size_t size = ant__dram_heap->size / STACKS_IN_DRAM & -(size_t)1024;
     size = size < USUAL_STACK ? size : USUAL_STACK;
     *attributes = (pthread_attr_t){size > ant__options.stack ? size : ant__options.stack,
                                    PTHREAD_CREATE_JOINABLE};

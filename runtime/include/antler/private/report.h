@@ -10,6 +10,7 @@
 enum ant__kind {
     ANT__ABSENT,
     ANT__INTEGER,
+    ANT__UNSIGNED,
     ANT__REAL,
     ANT__TEXT,
     ANT__TRUTH,
@@ -20,7 +21,8 @@ enum ant__kind {
 struct ant__field {
     const char *name;
     enum ant__kind kind;
-    size_t count; /* of a list or a group */
+    size_t count;   /* of a list or a group */
+    size_t columns; /* of a list that is shown as rows, or 0 */
     union {
         int64_t integer; /* or a truth */
         double real;
@@ -28,7 +30,6 @@ struct ant__field {
         const int32_t *list;
         const struct ant__field *group;
     };
-    size_t columns; /* of a list that is shown as rows, or 0 */
 };
 
 struct ant__span {
@@ -42,10 +43,13 @@ struct ant__span {
 void ant__span_begin(struct ant__span *span, const char *name, bool outermost);
 void ant__span_end(struct ant__span *span);
 
+/* Goes round work outside any span, which the chip model may then simulate in less detail. */
+void ant__fast_forward(bool on);
+
 /* What is NULL or absent is left out. */
 struct ant__report {
     const char *app, *class, *input_crc32, *check;
-    struct ant__field params, result, verified;
+    struct ant__field params, result, check_share, verified;
     struct ant__span span;
 };
 

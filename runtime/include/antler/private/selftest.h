@@ -7,10 +7,10 @@
 typedef void ant__prelude_fn(void);
 
 /* A program may define this. The boot hart asks it what every hart is to call before the runtime
- * relies on the port; NULL is nothing. `words` are the program's arguments, not yet parted. */
+ * relies on the port; NULL is nothing. `words` are the program's arguments, not yet split. */
 ant__prelude_fn *ant__prelude(const char *words);
 
-/* Such a call. It returns if the port keeps its promises; else it names one, and ends the run. */
+/* A prelude. It returns if the port keeps its promises; else it names one, and ends the run. */
 void ant__check_port(void);
 
 /* How many promises that has found to be kept. For the main hart. */

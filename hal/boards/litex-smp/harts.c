@@ -1,0 +1,6 @@
+/* How a hart waits. The rest of the board, which litex-rocket shares, is in board.c. */
+#include "hal/drivers/clint.h"
+
+void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
+    hal_clint_idle(HAL_LITEX_CLINT, self, deadline);
+}

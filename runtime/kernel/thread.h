@@ -1,0 +1,56 @@
+/* What the kernel knows of a thread.
+ *
+ * Every hart has a primary thread, which runs `main`, teams, forks and stolen spawns. The others
+ * come from ant_thread_create(). Once started, a thread stays on its hart. */
+#ifndef RUNTIME_KERNEL_THREAD_H
+#define RUNTIME_KERNEL_THREAD_H
+
+#include <antler.h>
+
+/* A thread's entry in a wait queue. */
+struct ant__waiter {
+    hal_word_t next;
+    const void *key; /* by which a waker can pick it out: the thread, unless its wait has another */
+    hal_word_t future;  /* a waker sets it */
+    hal_word_t timeout; /* whether it may yet leave by itself: see wait_queue.c */
+};
+
+struct ant__thread {
+    struct hal_context hal;
+    struct ant__thread *next; /* in its hart's ring, or in the global queue */
+    struct hart *hart;
+    uintptr_t *canary, stack_top; /* the canary is the stack's lowest word, and holds its address */
+
+    /* What it last waited for, for the report of a deadlock. */
+    const char *wait_name;
+    const void *wait_object;
+    const hal_word_t *wait_owner; /* while it waits for a lock */
+
+    struct ant__wait_queue *queue; /* that `waiter` was put on, or NULL: see ant__wait() */
+    struct ant__waiter waiter;
+
+    /* The scheduler's. */
+    hal_word_t wake_state;
+    struct ant__thread *next_woken, *next_timer;
+    uint64_t deadline;                   /* while it is among its hart's timers; else 0 */
+    struct ant__thread *sibling, **link; /* among its hart's threads */
+};
+
+static inline void ant__set_stack(struct ant__thread *thread, void *stack, size_t size) {
+    thread->canary = (uintptr_t *)(((uintptr_t)stack + sizeof size - 1) & -sizeof size);
+    *thread->canary = (uintptr_t)thread->canary;
+    thread->stack_top = (uintptr_t)stack + size;
+}
+
+static inline bool ant__has_overflowed(const struct ant__thread *thread) {
+    return *thread->canary != (uintptr_t)thread->canary;
+}
+
+_Noreturn void ant__overflow(void) __attribute__((cold));
+
+static inline void ant__check_stack(const struct ant__thread *thread) {
+    if (__builtin_expect(ant__has_overflowed(thread), 0))
+        ant__overflow();
+}
+
+#endif
