@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [full] [bench] [debug] [vexriscv] [bitstream]
+# Usage: setup.sh [test] [full] [bench] [debug] [vexriscv] [rocket] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -14,16 +14,17 @@ packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
     gcc-riscv64-unknown-elf opensbi newlib-source opencv-data parallel"
 extra='' testing=''
 case " $* " in *" test "* | *" bitstream "*) set -- "$@" vexriscv ;; esac
+case " $* " in *" full "*) set -- "$@" rocket ;; esac
 for need; do
     case $need in
     test)
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
-            cmake git patch"
+            cmake git patch python3-dev"
         extra=$extra,test testing=yes
         ;;
-    full) packages="$packages opencv-doc mummer" extra=$extra,full ;;
-    vexriscv) packages="$packages verilator g++" extra=$extra,vexriscv ;;
+    full) packages="$packages opencv-doc mummer autoconf" extra=$extra,full ;;
+    vexriscv | rocket) packages="$packages verilator g++" extra=$extra,$need ;;
     bitstream) extra=$extra,bitstream ;;
     bench) packages="$packages qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross" ;;
     debug) packages="$packages gdb-multiarch" ;;
@@ -75,10 +76,17 @@ else
     echo "antler: this is not Debian, so install the equivalents yourself: $packages"
 fi
 
+# pip may take half a package for a whole one, so an environment that it was stopped in is dropped.
+[ ! -e .cache/venv.unfinished ] || rm -rf .cache/venv
 stamp=.cache/venv/installed${extra:+-$extra}
 if ! cmp -s qemu/pyproject.toml "$stamp"; then
     echo "antler: making the Python environment"
+    touch .cache/venv.unfinished
     [ -x .cache/venv/bin/pip ] || python3 -m venv .cache/venv
-    .cache/venv/bin/pip install --quiet --disable-pip-version-check --editable "./qemu${extra:+[$extra]}"
+    status=0
+    .cache/venv/bin/pip install --quiet --disable-pip-version-check \
+        --editable "./qemu${extra:+[$extra]}" || status=$?
+    [ $status -gt 128 ] || rm .cache/venv.unfinished # no signal has stopped it
+    [ $status = 0 ] || exit $status
     cp qemu/pyproject.toml "$stamp"
 fi

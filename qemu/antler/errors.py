@@ -1,11 +1,21 @@
 """How the command fails."""
 
 import difflib
+import errno
 from collections.abc import Iterable
 
 REFUSED = 2
 SOFTWARE = 70
 TIMED_OUT = 124
+INTERRUPTED = 130
+
+CURES = {
+    errno.ENOSPC: "free some space on that disk",
+    errno.EDQUOT: "free some space on that disk",
+    errno.EFBIG: "raise `ulimit -f`",
+    errno.ENOMEM: "free some memory, or raise `ulimit -v`",
+    errno.EMFILE: "raise `ulimit -n`",
+}
 
 
 class Failure(Exception):
@@ -14,6 +24,11 @@ class Failure(Exception):
     def __init__(self, message: str, status: int = REFUSED) -> None:
         super().__init__(message)
         self.status = status
+
+
+def cause(error: OSError) -> str:
+    """What the system says, and the cure if it has run out of something."""
+    return "; ".join(filter(None, [error.strerror or str(error), CURES.get(error.errno or 0)]))
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import gdb
 
 Value = Any  # gdb.Value
+WAITING = {"ant__wait", "ant__try_sleep", "ant__wait_slowly", "ant__spin_wait_in_line"}
 
 
 class Ant(gdb.Command):  # type: ignore[misc]
@@ -34,14 +35,22 @@ def _chain(first: Value, link: str) -> Iterator[Value]:
         first = first[link]
 
 
+def _copy(variable: str, offset: Value) -> Value:
+    """A hart's or a cluster's copy of one of the runtime's variables."""
+    original = gdb.parse_and_eval(variable).address
+    address = (int(original) + int(offset)) % (1 << 8 * original.type.sizeof)
+    return gdb.Value(address).cast(original.type).dereference()
+
+
 def _clusters() -> Iterator[tuple[Value, list[Value]]]:
     chip, machine = gdb.parse_and_eval("ant__chip"), gdb.parse_and_eval("hal_machine")
-    if not chip["dram"]:
+    if not gdb.parse_and_eval("ant__dram_heap"):
         raise gdb.GdbError("The chip has not booted yet.")
     for index in range(int(chip["clusters"]) + bool(chip["io_harts"])):
         entry = chip["entries"][index]
-        harts = range(int(entry["first_hart"]), int(entry["first_hart"] + entry["harts"]))
-        yield entry["cluster"], [_as("struct hart", machine["harts"][i]) for i in harts]
+        indices = range(int(entry["first_hart"]), int(entry["first_hart"] + entry["harts"]))
+        members = [_as("struct hart", machine["harts"][i]) for i in indices]
+        yield members[0]["cluster"], members
 
 
 def _object(what: str, address: Value) -> str:
@@ -59,22 +68,24 @@ def _function_at(address: Value) -> Any:
     return block.function
 
 
-def _who(context: Value) -> str:
-    hart = context["hart"]
-    own = context == hart["own"].address
-    return ("" if own else _object("the thread", context) + " on ") + f"hart {hart['hal']['index']}"
+def _who(thread: Value) -> str:
+    hart = thread["hart"]
+    primary = thread == hart["primary"].address
+    return (
+        "" if primary else _object("the thread", thread) + " on "
+    ) + f"hart {hart['hal']['index']}"
 
 
-def _waits(context: Value) -> str:
-    text = "waits for " + _object(context["wait"]["what"].string(), context["wait"]["object"])
-    if context["holder"] and (owner := context["holder"].dereference()):
-        text += f", which {_who(_as('struct ant__context', owner))} holds"
+def _waits(thread: Value) -> str:
+    text = "waits for " + _object(thread["wait_name"].string(), thread["wait_object"])
+    if thread["wait_owner"] and (owner := thread["wait_owner"].dereference()):
+        text += f", which {_who(_as('struct ant__thread', owner))} holds"
     return text
 
 
 def _places() -> dict[int, str | None]:
     """By hart's id: where it runs, or None if it waits. On the host board, a hart has a pthread for
-    each of its threads, and those that wait for the baton are left out."""
+    each of its threads, and those that wait for their turn are left out."""
     selected, level = gdb.selected_thread(), gdb.selected_frame().level()
     found = {}
     for thread in gdb.selected_inferior().threads():
@@ -85,10 +96,10 @@ def _places() -> dict[int, str | None]:
         names = {frame.name() for frame in frames}
         line = frames[0].find_sal()
         source = f" ({line.symtab.filename}:{line.line})" if line.symtab else ""
-        place = None if {"ant__pause", "ant__sleep"} & names else f"{frames[0].name()}{source}"
+        place = None if names & WAITING else f"{frames[0].name()}{source}"
         if "riscv" in frames[0].architecture().name():
             found[thread.ptid[1] - 1] = place
-        elif (hart := gdb.parse_and_eval("hal_self")) and "await_baton" not in names:
+        elif (hart := gdb.parse_and_eval("hal_self")) and "await_turn" not in names:
             found[int(hart["id"])] = place
     selected.switch()
     gdb.execute(f"select-frame {level}")
@@ -96,9 +107,9 @@ def _places() -> dict[int, str | None]:
 
 
 def _doing(hart: Value, place: str | None) -> str:
-    if place and hart["scheduler"]["last"]:
+    if place:
         return f"runs {place}"
-    return _waits(hart["own"].address) if hart["own"]["wait"] else "waits"
+    return _waits(hart["primary"].address) if hart["primary"]["wait_name"] else "waits"
 
 
 @command
@@ -122,18 +133,21 @@ def heaps(_: str) -> None:
     """List the heaps, and the bytes in use in each. A hart's is left out until it has been used."""
     print(f"{'heap':<14}{'used':>12}{'peak':>12}{'size':>12}")
     for cluster, members in _clusters():
-        _heap(f"cluster {cluster['index']}", cluster["heap"])
+        _heap(
+            f"cluster {cluster['index']}", _copy("ant__cluster_heap", members[0]["cluster_offset"])
+        )
         for hart in members:
-            if hart["heap"]["recent_peak"]:
-                _heap(f"  hart {hart['hal']['index']}", hart["heap"])
-    _heap("DRAM", gdb.parse_and_eval("ant__chip.dram"))
+            if (heap := _copy("ant__hart_heap", hart["hart_offset"]))["recent_peak"]:
+                _heap(f"  hart {hart['hal']['index']}", heap)
+    _heap("DRAM", gdb.parse_and_eval("ant__dram_heap"))
 
 
 @command
 def mailboxes(_: str) -> None:
     """List the mailboxes, with the messages in each."""
-    for cluster, _members in _clusters():
-        for box in _chain(cluster["mailboxes"], "sibling"):
+    for cluster, members in _clusters():
+        boxes = _copy("'mailbox.c'::mailboxes", members[0]["cluster_offset"])
+        for box in _chain(boxes["first"], "sibling"):
             slots = int(box["mask"]) + 1
             credits = int(box["credits"].cast(gdb.lookup_type("long")))
             blocked = f", {-credits} senders blocked" if credits < 0 else ""
@@ -144,30 +158,34 @@ def mailboxes(_: str) -> None:
 
 
 def _ring(last: Value) -> list[int]:
-    """The running context, and then those that are ready."""
+    """The running thread, and then those that are ready."""
     ring: list[int] = []
-    for context in _chain(last["next"] if last else last, "next"):
-        if int(context) in ring:
+    for thread in _chain(last["next"], "next"):
+        if int(thread) in ring:
             break
-        ring.append(int(context))
+        ring.append(int(thread))
     return ring
 
 
 @command
 def threads(_: str) -> None:
     """List the threads, with what each waits for."""
+    places = _places()
     for _cluster, members in _clusters():
         for hart in members:
-            ring = _ring(hart["scheduler"]["last"])
-            for thread in _chain(hart["scheduler"]["threads"], "sibling"):
-                context = thread["context"].address
-                state = "runs" if ring[:1] == [int(thread)] else "is ready"
-                function = _function_at(thread["function"])
-                doing = state if int(thread) in ring else _waits(context)
-                print(f"{_who(context)}, {function}(), {doing}")
-    first = _as("struct ant__context", gdb.parse_and_eval("ant__chip.root->threads.first"))
-    for context in _chain(first, "next"):
-        print(f"{_object('the thread', context)} is in the global queue")
+            running, *ready = _ring(hart["run_queue"]["last"])
+            for thread in _chain(hart["run_queue"]["threads"], "sibling"):
+                if int(thread) in ready:
+                    doing = "is ready"
+                elif int(thread) == running and places.get(int(hart["hal"]["id"])):
+                    doing = "runs"
+                else:
+                    doing = _waits(thread)
+                function = _function_at(_as("struct ant_thread", thread)["function"])
+                print(f"{_who(thread)}, {function}(), {doing}")
+    queue = _copy("'scheduler.c'::global_queue", gdb.parse_and_eval("ant__chip.root_offset"))
+    for thread in _chain(_as("struct ant__thread", queue["first"]), "next"):
+        print(f"{_object('the thread', thread)} is in the global queue")
 
 
 @command

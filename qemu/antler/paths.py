@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path("build")  # both under ROOT, and under workshop()
+BUILD = Path("build")  # both under ROOT, and under build_root()
 CACHE = Path(".cache")  # `make clean` keeps it
 BOARDS = ROOT / "hal" / "boards"
 CHIPS = ROOT / "qemu" / "chips"
@@ -32,8 +32,8 @@ def _link(name: Path, target: Path) -> None:
 
 
 @functools.cache
-def workshop() -> Path:
-    """Where building is done: the checkout, or a likeness of it in the user's cache.
+def build_root() -> Path:
+    """Where building is done: the checkout, or a mirror of it in the user's cache.
 
     That has links to the sources, so make sees only short names, without spaces.
     """

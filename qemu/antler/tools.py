@@ -21,6 +21,8 @@ def find(program: str, option: str | None = None, cure: str = "make setup") -> s
 def toolchain(prefix: str) -> str:
     """The prefix, made absolute: the same whether PATH has /bin or /usr/bin first."""
     folder, name = os.path.split(find(prefix + "gcc", "CROSS_COMPILE"))
+    if name == "antler-gcc":
+        raise Failure(f"CROSS_COMPILE={prefix} is for your own Makefiles; Antler needs GCC itself")
     return os.path.join(os.path.realpath(folder), name.removesuffix("gcc"))
 
 
@@ -33,10 +35,11 @@ def plugin_interface(qemu: str) -> int:
         text=True,
         timeout=PROBE_SECONDS,
     )
-    version = re.search(r"version (\d+)\.", probe.stdout)
+    version = re.search(r"version (\d+)\.(\d+)", probe.stdout)
     if probe.returncode or not version:
         raise Failure(
             f"{qemu} has no TCG plugins, which the chip model needs: run with TIMING=native, "
             "or choose another with QEMU="
         )
-    return 1 if int(version[1]) < 9 else 2  # 9.0 dropped version 1
+    release = int(version[1]), int(version[2])
+    return 1 if release < (9, 0) else 2 if release < (11, 1) else 7  # each the oldest that it takes

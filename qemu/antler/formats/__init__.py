@@ -2,14 +2,15 @@
 
 A format `x` is the module antler.formats.x, with a reader, a writer, or both:
 
-    def read(file: Path) -> list[Array]
+    def read(file: Path, **options) -> list[Array]
     def write(file: Path, arrays: Sequence[Array]) -> None
     FILES: what each of INPUT's files holds, if `read` takes several; `...` for any number
+    OPTIONS: the keywords that `read` takes; `header` is the user's INPUT_HEADER
     SUFFIXES: what the name of a file to write may end in; absent if any will do
 
 A reader raises ValueError with the cause; one of several files reads each under `naming`.
-Importing is left until a format is used, since most runs use none. The modules cells, rows, table,
-market and distances are parts of readers.
+A module is imported only when its format is used, since most runs use none. The modules arrays,
+text, cells, rows, headers, table, market, distances, fasta, cascade and levels are shared parts.
 """
 
 import contextlib
@@ -20,7 +21,7 @@ from pathlib import Path
 from types import ModuleType
 
 from antler.errors import Failure
-from antler.files import check_writable, replacing
+from antler.files import replacing
 
 
 def note(file: Path, message: str) -> None:
@@ -28,11 +29,11 @@ def note(file: Path, message: str) -> None:
     print(f"antler: {file}: {message}", file=sys.stderr)
 
 
-def _module(name: str) -> ModuleType:
+def import_module(name: str) -> ModuleType:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
-        if error.name == name:
+        if error.name == name and name.startswith("antler."):
             raise Failure(f"the app asks for an unknown format, {name.split('.')[-1]}") from None
         raise Failure(f"Python's {error.name} is not installed: run `make setup`") from None
 
@@ -50,32 +51,35 @@ def naming(file: Path) -> Iterator[None]:
         raise Failure(f"{file}: {_cause(error)}") from None
 
 
-def decode(kind: str, files: Sequence[Path], arrays_file: Path) -> None:
-    reader = _module(f"antler.formats.{kind}")
+def decode(kind: str, files: Sequence[Path], arrays_file: Path, **options: object) -> None:
+    """An option that the user has not given is None or empty."""
+    reader = import_module(f"antler.formats.{kind}")
     wanted = getattr(reader, "FILES", ["one"])
     if wanted is not ... and len(files) != len(wanted):
         given = f"{len(files)} file{'s' * (len(files) > 1)}"
         raise Failure(f"INPUT names {given}, and the app takes {', then '.join(wanted)}")
+    options = {name: value for name, value in options.items() if value not in (None, ())}
+    for name in sorted(options.keys() - getattr(reader, "OPTIONS", ())):
+        raise Failure(f"INPUT_{name.upper()} does not apply to the app's format, {kind}")
     try:
         with naming(files[0]):
-            arrays = reader.read(*files)
+            arrays = reader.read(*files, **options)
     except MemoryError:
         raise Failure(f"{files[0]}: it does not fit in this machine's memory") from None
-    _module("antler.arrays").write(arrays_file, arrays)
+    import_module("antler.formats.arrays").write(arrays_file, arrays)
 
 
-def check_output(kind: str, file: Path, inputs: Sequence[Path]) -> None:
-    """Refuses now what would fail, or lose something, after the run."""
-    suffixes = getattr(_module(f"antler.formats.{kind}"), "SUFFIXES", None)
-    check_writable("OUTPUT", file, inputs)
+def check_output(kind: str, file: Path) -> None:
+    """Refuses now what would fail after the run."""
+    suffixes = getattr(import_module(f"antler.formats.{kind}"), "SUFFIXES", None)
     if suffixes and file.suffix.lower() not in suffixes:
         raise Failure(f"OUTPUT={file}: its name must end in one of {', '.join(suffixes)}")
 
 
 def encode(kind: str, arrays_file: Path, file: Path) -> None:
-    arrays = _module("antler.arrays").read(arrays_file)
+    arrays = import_module("antler.formats.arrays").read(arrays_file)
     try:
         with replacing(file) as draft:
-            _module(f"antler.formats.{kind}").write(draft, arrays)
+            import_module(f"antler.formats.{kind}").write(draft, arrays)
     except (ValueError, OSError) as error:
         raise Failure(f"cannot write {file}: {_cause(error)}") from None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from antler.arrays import Array
 from antler.formats import fasta
+from antler.formats.arrays import Array
 
 WIDTH = 60
 

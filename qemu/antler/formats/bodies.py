@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import note
-from antler.formats.table import Table
+from antler.formats import note, text
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, Table, TableOptions
 
+OPTIONS = TABLE_OPTIONS
 SUFFIXES = (".csv", ".txt")
 NAMES = ("mass", "x", "y", "z", "vx", "vy", "vz")
 LARGEST = 1e9  # so that no force overflows
@@ -42,23 +43,23 @@ def _unnamed_columns(table: Table) -> list[int]:
     columns = table.data_columns()
     if len(columns) != len(NAMES):
         cause = f"it has {len(columns)} numbers, and a body has {len(NAMES)}: {', '.join(NAMES)}"
-        raise text.LineError(table.sample[0][0], cause)
-    note(table.file, f"without a header, the columns are taken for {', '.join(NAMES)}")
+        raise text.LineError(table.sample[0][0], f"{cause}; INPUT_COLUMNS chooses among more")
+    note(table.file, f"the columns are taken for {', '.join(NAMES)}, in that order")
     return columns
 
 
-def read(file: Path) -> list[Array]:
-    table = Table(file, text.blocks(file))
-    wanted = _named_columns(table, table.names) if table.names else _unnamed_columns(table)
-    columns = sorted(wanted)
-    order = [columns.index(column) for column in wanted]
+def read(file: Path, **options: Unpack[TableOptions]) -> list[Array]:
+    table = Table(file, text.blocks(file), **options)
+    if table.names and not table.chosen and re.search(r"[^\W\d]", "".join(table.names)):
+        columns = _named_columns(table, table.names)
+    else:
+        columns = _unnamed_columns(table)
     parts = []
     for rows in table.parse(columns):
-        rows.require(rows.values[:, order[0]] >= 0, order[0], "is a negative mass")
-        for column in order:
-            small = np.abs(rows.values[:, column]) <= LARGEST
+        rows.require(rows.values[:, 0] >= 0, 0, "is a negative mass")
+        for column, small in enumerate(np.abs(rows.values.T) <= LARGEST):
             rows.require(small, column, f"is beyond {LARGEST:g}: choose units in which G is 1")
-        parts.append(rows.values[:, order])
+        parts.append(rows.values)
     return [np.concatenate(parts).astype(np.float32, order="C")]
 
 

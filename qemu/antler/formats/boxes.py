@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from antler.arrays import Array
 from antler.formats import marks
+from antler.formats.arrays import Array
 
 ANIMATIONS = (".apng", ".tif", ".tiff")
 SUFFIXES = (*marks.SUFFIXES, *ANIMATIONS, ".csv")

@@ -6,18 +6,18 @@ beyond Python's own library.
 
 import dataclasses
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
-from antler import text
-from antler.text import LineError, shown
+from antler.formats.text import LineError, shown
 
-LONGEST_SIDE = 64
-MOST_STAGES = 250
-MOST_WEIGHT = 127
-THRESHOLD_ONE, MOST_THRESHOLD = 1 << 24, 127
-VOTE_ONE, MOST_VOTES = 1 << 20, 2000
+MAX_SIDE = 64
+MAX_STAGES = 250
+MAX_WEIGHT = 127
+THRESHOLD_ONE, MAX_THRESHOLD = 1 << 24, 127
+VOTE_ONE, MAX_VOTES = 1 << 20, 2000
 STAGE_SLACK = 1e-5  # OpenCV's, for a stage's threshold is the very sum of some window's votes
 
 
@@ -32,16 +32,16 @@ class _Word(NamedTuple):
     line: int
     text: str
 
-    def real(self, what: str, least: float, most: float) -> float:
+    def real(self, what: str, low: float, high: float) -> float:
         try:
-            if least <= (value := float(self.text)) <= most:
+            if low <= (value := float(self.text)) <= high:
                 return value
         except ValueError:
             pass
-        raise LineError(self.line, f"{what} is {shown(self.text)}, and must be {least} to {most}")
+        raise LineError(self.line, f"{what} is {shown(self.text)}, and must be {low} to {high}")
 
-    def whole(self, what: str, least: int, most: int) -> int:
-        if not (value := self.real(what, least, most)).is_integer():
+    def whole(self, what: str, low: int, high: int) -> int:
+        if not (value := self.real(what, low, high)).is_integer():
             raise LineError(self.line, f"{what} is {shown(self.text)}, and must be a whole number")
         return int(value)
 
@@ -72,17 +72,17 @@ class _Element:
     def word(self, tag: str) -> _Word:
         return self[tag].words(1)[0]
 
-    def listed(self, tag: str, count_tag: str, most: int) -> list["_Element"]:
+    def listed(self, tag: str, count_tag: str, high: int) -> list["_Element"]:
         """The items of a list, which must be as many as another element says."""
         items, count = self[tag].children, self.word(count_tag)
-        if count.whole(f"<{count_tag}>", 1, most) != len(items):
+        if count.whole(f"<{count_tag}>", 1, high) != len(items):
             raise LineError(
                 count.line, f"<{count_tag}> is {count.text}, and <{tag}> has {len(items)}"
             )
         return items
 
 
-def _parse(file: Path) -> _Element:
+def _xml(pieces: Iterable[str]) -> _Element:
     parser = expat.ParserCreate()
     open_elements = [_Element("", 1)]
 
@@ -99,8 +99,8 @@ def _parse(file: Path) -> _Element:
     parser.CommentHandler = lambda comment: add_text("\n" * comment.count("\n"))
     cause = "it is not well-formed XML"
     try:
-        for block in text.blocks(file):
-            parser.Parse(block.text, False)
+        for piece in pieces:
+            parser.Parse(piece, False)
         cause = "the file is cut off"
         parser.Parse("", True)
     except expat.ExpatError as error:
@@ -116,10 +116,10 @@ def _feature(feature: _Element, width: int, height: int) -> list[int]:
     row = [tilted]
     for rectangle in rectangles:
         *sides, weight = rectangle.words(5)
-        x, y, w, h = (side.whole("a rectangle's place or side", 0, LONGEST_SIDE) for side in sides)
+        x, y, w, h = (side.whole("a rectangle's place or side", 0, MAX_SIDE) for side in sides)
         if x < h * tilted or x + w > width or y + h + w * tilted > height:
             raise LineError(weight.line, f"the rectangle leaves the {width} x {height} window")
-        row += x, y, w, h, weight.whole("a weight", -MOST_WEIGHT, MOST_WEIGHT)
+        row += x, y, w, h, weight.whole("a weight", -MAX_WEIGHT, MAX_WEIGHT)
     return row + [0] * 5 * (3 - len(rectangles))
 
 
@@ -128,16 +128,16 @@ def _stump(stump: _Element, features: list[list[int]]) -> list[int]:
         4, ": only stumps are read, not trees"
     )
     order = [-leaf.whole("a leaf's index", -1, 0) for leaf in leaves]
-    votes = [vote.real("a vote", -MOST_VOTES, MOST_VOTES) for vote in stump["leafValues"].words(2)]
+    votes = [vote.real("a vote", -MAX_VOTES, MAX_VOTES) for vote in stump["leafValues"].words(2)]
     return [
-        round(threshold.real("a threshold", -MOST_THRESHOLD, MOST_THRESHOLD) * THRESHOLD_ONE),
+        round(threshold.real("a threshold", -MAX_THRESHOLD, MAX_THRESHOLD) * THRESHOLD_ONE),
         *(round(votes[leaf] * VOTE_ONE) for leaf in order),
         *features[feature.whole("a feature's index", 0, len(features) - 1)],
     ]
 
 
-def load(file: Path) -> Cascade:
-    storage = _parse(file)
+def parse(pieces: Iterable[str]) -> Cascade:
+    storage = _xml(pieces)
     if storage.tag != "opencv_storage" or not storage.children:
         raise LineError(storage.line, "it is not a cascade of OpenCV's")
     top = storage.children[0]
@@ -146,17 +146,17 @@ def load(file: Path) -> Cascade:
     for tag, wanted in (("stageType", "BOOST"), ("featureType", "HAAR")):
         if (word := top.word(tag)).text != wanted:
             raise LineError(word.line, f"<{tag}> is {shown(word.text)}, and must be {wanted}")
-    width, height = (top.word(s).whole(f"<{s}>", 3, LONGEST_SIDE) for s in ("width", "height"))
+    width, height = (top.word(s).whole(f"<{s}>", 3, MAX_SIDE) for s in ("width", "height"))
     if not (features := [_feature(each, width, height) for each in top["features"].children]):
         raise LineError(top["features"].line, "<features> is empty")
 
     cascade = Cascade(width, height, [], [])
-    for stage in top.listed("stages", "stageNum", MOST_STAGES):
+    for stage in top.listed("stages", "stageNum", MAX_STAGES):
         listed = stage.listed("weakClassifiers", "maxWeakCount", 100_000)
         stumps = [_stump(stump, features) for stump in listed]
-        if sum(max(map(abs, stump[1:3])) for stump in stumps) > MOST_VOTES * VOTE_ONE:
-            raise LineError(stage.line, f"the stage's votes can add up to more than {MOST_VOTES}")
-        threshold = stage.word("stageThreshold").real("a threshold", -MOST_VOTES, MOST_VOTES)
+        if sum(max(map(abs, stump[1:3])) for stump in stumps) > MAX_VOTES * VOTE_ONE:
+            raise LineError(stage.line, f"the stage's votes can add up to more than {MAX_VOTES}")
+        threshold = stage.word("stageThreshold").real("a threshold", -MAX_VOTES, MAX_VOTES)
         cascade.stages.append([len(stumps), round((threshold - STAGE_SLACK) * VOTE_ONE)])
         cascade.stumps.extend(stumps)
     return cascade
@@ -182,6 +182,6 @@ def _as_c(cascade: Cascade) -> str:
 
 if __name__ == "__main__":
     try:
-        print(_as_c(load(Path(sys.argv[1]))))
+        print(_as_c(parse([Path(sys.argv[1]).read_text("utf-8")])))
     except (ValueError, OSError) as failure:
         sys.exit(f"antler: {sys.argv[1]}: {failure}; pedestrian is built without it")

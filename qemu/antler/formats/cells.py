@@ -4,7 +4,7 @@ import csv
 import math
 import re
 
-from antler.text import shown
+from antler.formats.text import LineError, shown
 
 SPACES = " "  # as a delimiter: any run of white space
 
@@ -12,7 +12,8 @@ SPACES = " "  # as a delimiter: any run of white space
 NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eEdD][-+]?\d+)?", re.ASCII)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[.,' _\u2019]\d{3})+(?:[.,]\d+)?")
 AMBIGUOUS = re.compile(r"(?<![\d.,])[-+]?[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
-MISSING = re.compile(r"[-+]?(?:nan|inf(?:inity)?)|n/?a|null|none|[-?.]|#[a-z/0]+[!?]|#n/a", re.I)
+NOT_FINITE = re.compile(r"[-+]?(?:nan|inf(?:inity)?)", re.I)
+MISSING = re.compile(NOT_FINITE.pattern + r"|n/?a|null|none|[-?.]|#[a-z/0]+[!?]|#n/a", re.I)
 
 _DECORATION = " '$%()\u20ac\xa3\xa5="
 _WORD_OR_QUOTE = re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+')
@@ -42,20 +43,30 @@ def is_numeric(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or GROUPED.fullmatch(cell))
 
 
-def number(cell: str, mark: str = ".") -> float:
+def number(cell: str, mark: str = ".", finite: bool = True) -> float:
     """`mark` is the file's decimal mark."""
     if not NUMBER.fullmatch(cell):
+        if not finite and NOT_FINITE.fullmatch(cell):
+            return float(cell)
         if not cell:
             raise ValueError("the value is missing")
         if GROUPED.fullmatch(cell):
             raise ValueError(f"write {shown(cell)} without thousands separators")
-        finite = "finite " if MISSING.fullmatch(cell) else ""
-        raise ValueError(f"{shown(cell)} is not a {finite}number")
+        kind = "finite number" if MISSING.fullmatch(cell) else "number"
+        raise ValueError(f"{shown(cell)} is not a {kind}")
     if ("," if mark == "." else ".") in cell:
         raise ValueError(
             f"{shown(cell)} is ambiguous: write decimals with '{mark}', and no thousands separators"
         )
     value = float(cell.replace(",", ".").lower().replace("d", "e"))
-    if not math.isfinite(value):
+    if finite and not math.isfinite(value):
         raise ValueError(f"{shown(cell)} is too large for double precision")
     return value
+
+
+def number_on(line: int, cell: str, where: str = "", mark: str = ".", finite: bool = True) -> float:
+    """The same, with the place in any error."""
+    try:
+        return number(cell, mark, finite)
+    except ValueError as error:
+        raise LineError(line, f"{where}{error}") from None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from antler.arrays import Array
+from antler.formats.arrays import Array
 
 PI = 3.141592  # the published optima depend on these digits
 EARTH_RADIUS = 6378.388

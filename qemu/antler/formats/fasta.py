@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
+from antler.formats import text
+from antler.formats.arrays import Array
 
 _NOT_A_LETTER = re.compile(r"[^A-Za-z*]")
 _HINTS = dict.fromkeys("-.", "; take the gaps out") | {">": "; a header needs a line of its own"}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from antler.arrays import Array
 from antler.formats import matrix
+from antler.formats.arrays import Array
 
 SUFFIXES = matrix.SUFFIXES
 COLUMNS = 6  # the rest are the kernel's own

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.formats import fasta, naming, note
+from antler.formats.arrays import Array
 
 FILES = ["the reference's FASTA file", "that of the queries"]
 OTHER = 4

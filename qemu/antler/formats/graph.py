@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from antler.arrays import Array
-from antler.formats import market, rows, sparse
-from antler.text import Block, LineError, shown
+from antler.formats import market, note, rows, sparse
+from antler.formats.arrays import Array
+from antler.formats.text import Block, LineError, shown
 
 
 class _Sections:
@@ -36,18 +36,18 @@ class _Sections:
     def word(self) -> str | None:
         return next((block.text.strip() for block in self._take(1)), None)
 
-    def number(self, what: str, least: int, most: int) -> int:
+    def number(self, what: str, low: int, high: int) -> int:
         word = self.word()
         if word is None:
             raise LineError(self.line, f"the file is cut off here, before {what}")
-        if not (word.isdecimal() and len(word) < 20 and least <= int(word) <= most):
-            raise LineError(self.line, f"{shown(word)} should be {what}, from {least} to {most}")
+        if not (word.isdecimal() and len(word) < 20 and low <= int(word) <= high):
+            raise LineError(self.line, f"{shown(word)} should be {what}, from {low} to {high}")
         return int(word)
 
-    def pairs(self, count: int, what: str) -> Iterator[rows.Rows]:
+    def pairs(self, count: int, what: str, columns: list[int]) -> Iterator[rows.Rows]:
         """The line before them has announced their count."""
         line, found = self.line, 0
-        for part in rows.parse(self._take(count), rows.Layout(2, [0, 1])):
+        for part in rows.parse(self._take(count), rows.Layout(2, columns)):
             found += len(part.values)
             yield part
         if found < count:
@@ -56,16 +56,16 @@ class _Sections:
 
 
 def _rodinia(file: _Sections) -> tuple[list[Array], int]:
-    nodes = file.number("the number of nodes", 1, sparse.MOST_ROWS)
+    nodes = file.number("the number of nodes", 1, sparse.MAX_ROWS)
     parts = [
-        (part.whole(0, 0, sparse.MOST_ENTRIES), part.whole(1, 0, sparse.MOST_ENTRIES), part.lines())
-        for part in file.pairs(nodes, "nodes")
+        (part.whole(0, 0, sparse.MAX_ENTRIES), part.whole(1, 0, sparse.MAX_ENTRIES), part.lines())
+        for part in file.pairs(nodes, "nodes", [0, 1])
     ]
     firsts, lengths, lines = (np.concatenate(p).astype(np.int64) for p in zip(*parts, strict=True))
     source = file.number("the source", 0, nodes - 1)
-    count = file.number("the number of arcs", 0, sparse.MOST_ENTRIES)
+    count = file.number("the number of arcs", 0, sparse.MAX_ENTRIES)
     count_line = file.line
-    arcs = [part.whole(0, 0, nodes - 1, "a node") for part in file.pairs(count, "arcs")]
+    arcs = [part.whole(0, 0, nodes - 1, "a node") for part in file.pairs(count, "arcs", [0])]
     announced = f"the {count} arcs that line {count_line} announces"
     if file.word() is not None:
         raise LineError(file.line, f"there are more than {announced}")
@@ -79,13 +79,17 @@ def _rodinia(file: _Sections) -> tuple[list[Array], int]:
     return sparse.pattern(lengths, targets, nodes), source
 
 
-def _market(head: market.Header) -> tuple[list[Array], int]:
+def _market(file: Path, blocks: Iterator[Block]) -> tuple[list[Array], int]:
+    head = market.header(blocks, pattern_only=True)
     if head.rows != head.columns:
         raise LineError(head.line, f"a graph's matrix is square, not {head.rows} x {head.columns}")
-    return sparse.compressed(head)[:-1], 0
+    *pattern, values = sparse.compressed(head)
+    if not np.isfinite(values).all():
+        note(file, "an infinite or NaN entry is an arc; for no arc, write 0")
+    return pattern, 0
 
 
 def read(file: Path) -> list[Array]:
     is_market, blocks = market.recognise(file)
-    arrays, source = _market(market.header(blocks)) if is_market else _rodinia(_Sections(blocks))
+    arrays, source = _market(file, blocks) if is_market else _rodinia(_Sections(blocks))
     return [*arrays, np.array([[source]], np.uint32)]

@@ -5,40 +5,44 @@ Rodinia's files have a number a line, and become arrays of one column.
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import matrix, naming, note
-from antler.formats.table import Table
+from antler.formats import headers, matrix, naming, note, text
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, TO_KEEP, Table, TableOptions
 
+OPTIONS = TABLE_OPTIONS
 FILES = ("the temperatures", "the powers")
 PICTURES = (".png", ".ppm", ".pgm", ".jpg", ".jpeg")
 SUFFIXES = (".out", *matrix.SUFFIXES, *PICTURES)
 LARGEST = 1e100  # so that nothing overflows
 
 
-def _cells(file: Path) -> tuple[Array, int]:
+def _cells(file: Path, options: TableOptions) -> tuple[Array, int]:
     """They come with their last line."""
     with naming(file):
-        table = Table(file, text.blocks(file))
+        table = Table(file, text.blocks(file), **options)
         parts = []
-        for part in table.parse(table.data_columns()):
+        for part in table.parse(columns := table.data_columns()):
             sizes = np.abs(part.values)
             column = int(sizes.max(axis=0).argmax())
             part.require(sizes[:, column] <= LARGEST, column, f"is not within {LARGEST:g} of 0")
             parts.append(part.values)
     cells = np.concatenate(parts)
-    if cells.shape[1] == 2 and len(cells) > 2 and (cells[:, 0] == np.arange(len(cells))).all():
-        note(file, "its first column is left out: it counts the cells")
-        cells = cells[:, 1:].copy()
+    if len(columns) > 1 and not table.chosen and headers.counts(cells[:, 0]):
+        if len(columns) == 2 and cells[0, 0] == 0:
+            table.leave_out(columns[0], "it counts the cells" + TO_KEEP)
+            cells = cells[:, 1:].copy()
+        else:
+            table.doubt(columns[0], columns, "it counts the rows")
     return cells, int(part.lines()[-1])
 
 
-def read(temperatures: Path, powers: Path) -> list[Array]:
+def read(temperatures: Path, powers: Path, **options: Unpack[TableOptions]) -> list[Array]:
     files = (temperatures, powers)
-    grids, ends = zip(*map(_cells, files), strict=True)
+    grids, ends = zip(*(_cells(file, options) for file in files), strict=True)
     shorter = int(grids[1].size < grids[0].size)
     if grids[0].size != grids[1].size:
         with naming(files[shorter]):

@@ -1,6 +1,7 @@
 """Matrix Market files of real matrices, as lists of entries.
 
 `header` reads no further than the sizes, so that a caller can refuse them before `entries`.
+scipy.io.mmread is not used: it reads '1,5' and '1D3' as 1, and adds up repeated entries.
 """
 
 import dataclasses
@@ -11,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.errors import suggest
 from antler.formats import rows
-from antler.text import Block, LineError, shown
-from antler.text import blocks as blocks_of
+from antler.formats.arrays import Array
+from antler.formats.text import Block, LineError, shown
+from antler.formats.text import blocks as blocks_of
 
-MOST_ROWS = 2**32 - 1
+MAX_ROWS = 2**32 - 1
 MIRROR = {"general": 0, "symmetric": 1, "hermitian": 1, "skew-symmetric": -1}
 
-_BANNER = (("matrix",), ("coordinate", "array"), ("real", "double", "integer", "pattern"), MIRROR)
+VALUE_CELLS = {"real": 1, "double": 1, "integer": 1, "pattern": 0, "complex": 2}  # by field
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Header:
     columns: int
     count: int  # of the entries in the file
     sparse: bool
-    pattern: bool
+    value_cells: int
+    pattern_only: bool  # the caller asks only where the entries are
     mirror: int  # a(j, i) = mirror x a(i, j), unless it is 0
     line: int  # that of the sizes
     body: Iterator[Block]
@@ -56,12 +58,14 @@ def has_banner(block: Block) -> bool:
     return block.text.lstrip().lstrip("% ").lower().startswith("matrixmarket")
 
 
-def _banner(block: Block) -> list[str]:
+def _banner(block: Block, pattern_only: bool) -> list[str]:
+    fields = [field for field in VALUE_CELLS if pattern_only or field != "complex"]
+    allowed = (("matrix",), ("coordinate", "array"), fields, MIRROR)
     line, text = next(block.lines(), (1, ""))
     words = text.lower().lstrip("% \t").split()[1:]
-    if not has_banner(block) or len(words) != len(_BANNER):
+    if not has_banner(block) or len(words) != len(allowed):
         raise LineError(line, "it should be like '%%MatrixMarket matrix coordinate real general'")
-    for word, choices in zip(words, _BANNER, strict=True):
+    for word, choices in zip(words, allowed, strict=True):
         if word not in choices:
             raise LineError(line, f"{shown(word)} is not supported; {suggest(word, choices)}")
     if words[1:3] == ["array", "pattern"]:
@@ -69,9 +73,9 @@ def _banner(block: Block) -> list[str]:
     return words[1:]
 
 
-def header(blocks: Iterator[Block]) -> Header:
+def header(blocks: Iterator[Block], pattern_only: bool = False) -> Header:
     first = next(blocks, Block(1, ""))
-    storage, field, symmetry = _banner(first)
+    storage, field, symmetry = _banner(first, pattern_only)
     for block in itertools.chain([first], blocks):
         if found := next(rows.without_comments(block).lines(), None):
             break
@@ -84,19 +88,21 @@ def header(blocks: Iterator[Block]) -> Header:
         wanted = "rows, columns and entries" if sparse else "rows and columns"
         raise LineError(line, f"{shown(text)} should be the numbers of {wanted}")
     height, width = sizes[:2]
-    if not (0 < height <= MOST_ROWS and 0 < width <= MOST_ROWS):
-        raise LineError(line, f"a matrix has from 1 to {MOST_ROWS} rows and columns")
+    if not (0 < height <= MAX_ROWS and 0 < width <= MAX_ROWS):
+        raise LineError(line, f"a matrix has from 1 to {MAX_ROWS} rows and columns")
     if mirror and height != width:
         raise LineError(line, f"a {symmetry} matrix cannot be {height} x {width}")
     stored = height * (height + mirror) // 2 if mirror else height * width
     body = itertools.chain([block.starting_at(line + 1)], blocks)
     count = sizes[2] if sparse else stored
-    return Header(height, width, count, sparse, field == "pattern", mirror, line, body)
+    return Header(
+        height, width, count, sparse, VALUE_CELLS[field], pattern_only, mirror, line, body
+    )
 
 
-def _parts(head: Header, width: int) -> Iterator[rows.Rows]:
+def _parts(head: Header, layout: rows.Layout) -> Iterator[rows.Rows]:
     left = head.count
-    for part in rows.parse(head.body, rows.Layout(width, list(range(width)))):
+    for part in rows.parse(head.body, layout):
         if len(part.values) > left:
             cause = f"there are more than the {head.count} entries that line {head.line} announces"
             raise LineError(part.lines()[left], cause)
@@ -108,7 +114,10 @@ def _parts(head: Header, width: int) -> Iterator[rows.Rows]:
 
 
 def _array(head: Header) -> Entries:
-    values = np.concatenate([np.empty(0), *(part.values[:, 0] for part in _parts(head, 1))])
+    width = head.value_cells
+    layout = rows.Layout(width, list(range(width)), finite=not head.pattern_only)
+    found = np.concatenate([np.empty((0, width)), *(part.values for part in _parts(head, layout))])
+    values = found[:, 0] if width == 1 else np.abs(found).max(axis=1)
     i: Array
     j: Array
     if head.mirror:  # the lower triangle by columns is the upper one by rows
@@ -133,11 +142,14 @@ def _refuse_repeats(head: Header, i: Array, j: Array, lines: Array) -> None:
 def _coordinates(head: Header) -> Entries:
     none = np.empty(0, np.uint32)
     parts: list[tuple[Array, ...]] = [(none, none, np.empty(0), none)]
-    for part in _parts(head, 3 - head.pattern):
+    has_values = head.value_cells and not head.pattern_only
+    for part in _parts(
+        head, rows.Layout(2 + head.value_cells, [0, 1, 2] if has_values else [0, 1])
+    ):
         i = part.whole(0, 1, head.rows, "a row") - 1
         j = part.whole(1, 1, head.columns, "a column") - 1
-        values = np.ones(len(i)) if head.pattern else part.values[:, 2].copy()
-        if head.mirror < 0:
+        values = part.values[:, 2].copy() if has_values else np.ones(len(i))
+        if head.mirror < 0 and not head.pattern_only:
             part.require((i != j) | (values == 0), -1, "is on a skew-symmetric matrix's diagonal")
         parts.append((i, j, values, part.lines().astype(np.uint32)))
     i, j, values, lines = map(np.concatenate, zip(*parts, strict=True))

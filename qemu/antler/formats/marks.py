@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.formats import image
+from antler.formats.arrays import Array
 
 SUFFIXES = image.SUFFIXES
 RED = (255, 0, 0)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.formats import fasta
+from antler.formats.arrays import Array
 
 
 def write(file: Path, arrays: Sequence[Array]) -> None:

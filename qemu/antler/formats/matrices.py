@@ -1,18 +1,21 @@
 """Two dense matrices, each in a file as `matrix` takes it: two arrays of singles."""
 
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.formats import matrix, naming
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, TableOptions
 
+OPTIONS = TABLE_OPTIONS
 FILES = ("A", "B")
 
 
-def _singles(file: Path) -> Array:
+def _singles(file: Path, options: TableOptions) -> Array:
     with naming(file):
-        (values,) = matrix.read(file)
+        (values,) = matrix.read(file, **options)
         with np.errstate(over="ignore"):
             singles = values.astype(np.float32, order="C")
         for row, column in np.argwhere(np.isinf(singles))[:1]:
@@ -23,5 +26,5 @@ def _singles(file: Path) -> Array:
         return singles
 
 
-def read(a: Path, b: Path) -> list[Array]:
-    return [_singles(a), _singles(b)]
+def read(a: Path, b: Path, **options: Unpack[TableOptions]) -> list[Array]:
+    return [_singles(a, options), _singles(b, options)]

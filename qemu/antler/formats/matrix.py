@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler import host, text
-from antler.arrays import Array
-from antler.formats import market
-from antler.formats.table import Table
+from antler import host
+from antler.formats import headers, market, note, text
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, Table, TableOptions
 
+OPTIONS = TABLE_OPTIONS
 SUFFIXES = (".mtx", ".csv", ".txt", ".npy")
 COPIES = 3  # in a job: the input, the output, and one to work on
 MIB = 1 << 20
@@ -29,18 +31,26 @@ def _dense(head: market.Header) -> Array:
     return matrix
 
 
-def parse(file: Path, is_market: bool, blocks: Iterator[text.Block]) -> Array:
+def parse(
+    file: Path, is_market: bool, blocks: Iterator[text.Block], options: TableOptions
+) -> Array:
     if is_market:
+        if options:
+            note(file, "INPUT_HEADER and INPUT_COLUMNS do not apply to Matrix Market")
         return _dense(market.header(blocks))
-    table = Table(file, blocks)
-    return table.values(table.data_columns())
+    table = Table(file, blocks, **options)
+    matrix = table.values(columns := table.data_columns())
+    if len(columns) not in (1, len(matrix)) and headers.counts(matrix[:, 0]):
+        table.doubt(columns[0], columns, "it counts the rows")
+    return matrix
 
 
-def read(file: Path) -> list[Array]:
-    return [parse(file, *market.recognise(file))]
+def read(file: Path, **options: Unpack[TableOptions]) -> list[Array]:
+    return [parse(file, *market.recognise(file), options)]
 
 
-def write(file: Path, arrays: Sequence[Array]) -> None:
+def write(file: Path, arrays: Sequence[Array], comment: str = "") -> None:
+    """Only Matrix Market has the comment."""
     matrix, suffix = arrays[0], file.suffix.lower()
     exact = "%.9g" if matrix.dtype == np.float32 else "%.17g"
     with file.open("wb") as out:
@@ -48,7 +58,8 @@ def write(file: Path, arrays: Sequence[Array]) -> None:
             np.save(out, matrix)
         elif suffix == ".mtx":
             rows, columns = matrix.shape
-            out.write(f"%%MatrixMarket matrix array real general\n{rows} {columns}\n".encode())
+            lines = ["%%MatrixMarket matrix array real general", comment, f"{rows} {columns}"]
+            out.write("".join(f"{line}\n" for line in lines if line).encode())
             np.savetxt(out, matrix.T, exact, delimiter="\n")
         else:
             np.savetxt(out, matrix, exact, "," if suffix == ".csv" else " ")

@@ -9,23 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import cells, rows
-from antler.text import LineError
+from antler.formats import cells, rows, text
+from antler.formats.arrays import Array
+from antler.formats.text import LineError
 
-MOST_CELLS = 1 << 24
+MAX_CELLS = 1 << 24
 WORDS = 17
 NEIGHBOURS = slice(1, None, 4)
 WALL, FAR = -1, -2
 LARGEST, SMALLEST = 1e15, 1e-30  # so that single precision has room
-
-
-def _number(word: str, line: int) -> float:
-    try:
-        return cells.number(word)
-    except ValueError as error:
-        raise LineError(line, str(error)) from None
 
 
 def _numbers(block: text.Block) -> tuple[Array, Array]:
@@ -37,7 +29,7 @@ def _numbers(block: text.Block) -> tuple[Array, Array]:
         values = np.array(words, float)
         if np.isfinite(values).all() and "_" not in block.text:
             return values, lines
-    return np.array(list(map(_number, words, lines.tolist()))), lines
+    return np.array(list(map(cells.number_on, lines.tolist(), words))), lines
 
 
 def _require(good: Array, values: Array, lines: Array, what: str) -> None:
@@ -46,8 +38,8 @@ def _require(good: Array, values: Array, lines: Array, what: str) -> None:
         raise LineError(lines.flat[first], f"{values.flat[first]:.10g} should be {what}")
 
 
-def _is_whole(values: Array, least: float, most: float) -> Array:
-    return np.asarray((values == np.floor(values)) & (least <= values) & (values <= most))
+def _is_whole(values: Array, low: float, high: float) -> Array:
+    return np.asarray((values == np.floor(values)) & (low <= values) & (values <= high))
 
 
 def read(file: Path) -> list[Array]:
@@ -55,8 +47,8 @@ def read(file: Path) -> list[Array]:
     values, lines = (np.concatenate(part) for part in zip(*parts, strict=True))
     if not len(values):
         raise ValueError("the file has no numbers")
-    is_count = _is_whole(values[:1], 1, MOST_CELLS)
-    _require(is_count, values, lines, f"the number of cells, from 1 to {MOST_CELLS}")
+    is_count = _is_whole(values[:1], 1, MAX_CELLS)
+    _require(is_count, values, lines, f"the number of cells, from 1 to {MAX_CELLS}")
     count = int(values[0])
     size = 1 + count * WORDS
     announced = f"the {count} cells that line {lines[0]} announces"

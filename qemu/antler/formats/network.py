@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from antler.arrays import Array
+from antler.formats.arrays import Array
 
 SUFFIXES = (".npz",)
 

@@ -1,43 +1,32 @@
 """Points, one a line: an array of doubles, with a column for each dimension."""
 
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import note
-from antler.formats.table import Table
+from antler.formats import headers, note, text
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, TO_KEEP, Table, TableOptions
 
-FEWEST_TO_JUDGE = 3
-
-
-def _counts_rows(values: Array) -> bool:
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+OPTIONS = TABLE_OPTIONS
 
 
-def _is_whole(values: Array) -> bool:
-    return bool((values == np.floor(values)).all())
-
-
-def read(file: Path) -> list[Array]:
-    table = Table(file, text.blocks(file))
+def read(file: Path, **options: Unpack[TableOptions]) -> list[Array]:
+    table = Table(file, text.blocks(file), **options)
     columns = table.data_columns()
     points = table.values(columns)
     if table.names:
         note(file, "the coordinates are " + ", ".join(text.shown(table.names[c]) for c in columns))
-    if len(columns) == 1 or len(points) < FEWEST_TO_JUDGE:
+    if table.chosen or len(columns) == 1 or len(points) < headers.MIN_ROWS:
         return [points]
-    if not table.names and _counts_rows(points[:, 0]):
-        table.leave_out(columns.pop(0), "it counts the rows; to keep it, add a header")
+    if not table.names and points[0, 0] in (0, 1) and headers.counts(points[:, 0]):
+        table.leave_out(columns.pop(0), "it counts the rows" + TO_KEEP)
         points = np.ascontiguousarray(points[:, 1:])
-    for end, name in ((0, "id"), (-1, "label")):
-        values = points[:, end]
-        stands_out = not table.names and _is_whole(values) and not _is_whole(points)
-        if stands_out or (len(columns) > 1 and _counts_rows(values)):
-            note(
-                file,
-                f"{table.title(columns[end])} is read as a coordinate; "
-                f"to leave it out, call it '{name}' in a header",
-            )
+    is_whole = (points == np.floor(points)).all(axis=0)
+    for end in (0, -1) if len(columns) > 1 else ():
+        if headers.counts(points[:, end]):
+            table.doubt(columns[end], columns, "it counts the rows")
+        elif not table.names and is_whole[end] and not is_whole.all():
+            table.doubt(columns[end], columns, "its whole numbers may be ids or labels")
     return [points]

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import cells, rows
-from antler.text import LineError, shown
+from antler.formats import cells, rows, text
+from antler.formats.arrays import Array
+from antler.formats.text import LineError, shown
 
-MOST_EXTENT = 1000
+MAX_EXTENT = 1000
 LARGEST = 1e6
 SPACING = 0.5
 
@@ -27,7 +26,7 @@ _OTHER_RECORD = re.compile(  # those of the PDB format
 _RESIDUE = re.compile(r"\w?-?\d+[A-Z]?", re.I)  # a chain may touch it, and an insertion code
 _TOUCHING = re.compile(r"(\.\d+)-")  # in fixed columns, a minus may take the place of a space
 _ELEMENT = re.compile(r"[A-Z]{1,2}", re.I)
-_FIELDS = ("x", "y", "z", "the charge", "the radius")
+_FIELDS = ("x", "y", "z", "the charge")
 
 
 def _atom(line: int, fields: list[str], fields_before: int) -> list[float]:
@@ -37,16 +36,14 @@ def _atom(line: int, fields: list[str], fields_before: int) -> list[float]:
         cause = "an atom's line ends in the residue's number, x, y, z, the charge and the radius"
         raise LineError(line, f"{cause}; is this one cut off, or not PQR?")
     values = []
-    for name, field in zip(_FIELDS, fields[-5:], strict=True):
-        try:
-            values.append(cells.number(field))
-        except ValueError as error:
-            raise LineError(line, f"for {name}, {error}") from None
+    for name, field in zip(_FIELDS, fields[-5:-1], strict=True):
+        values.append(cells.number_on(line, field, f"for {name}, "))
         if abs(values[-1]) > LARGEST:
             raise LineError(line, f"for {name}, {shown(field)} is beyond {LARGEST:.0f}")
-    if values[-1] < 0:
+    # The radius is not used. But if it is negative, it is the charge, and a field is missing.
+    if cells.number_on(line, fields[-1], "for the radius, ", finite=False) < 0:
         raise LineError(line, f"the radius, {shown(fields[-1])}, is negative")
-    return values[:-1]
+    return values
 
 
 def _charged_atoms(file: Path) -> dict[int, list[float]]:
@@ -77,10 +74,10 @@ def read(file: Path) -> list[Array]:
     atoms = np.array(list(by_line.values()))
     places = atoms[:, :3]
     extents = np.ptp(places, axis=0)
-    if extents.max() > MOST_EXTENT:
+    if extents.max() > MAX_EXTENT:
         along = places[:, extents.argmax()]
         stray = list(by_line)[np.abs(along - np.median(along)).argmax()]
         cause = f"this atom is {extents.max():g} angstroms from another along an axis"
-        raise LineError(stray, f"{cause}; the limit is {MOST_EXTENT}")
+        raise LineError(stray, f"{cause}; the limit is {MAX_EXTENT}")
     sides = (int((extent + 2 * SPACING) / SPACING) + 1 for extent in extents)
     return [atoms, *(np.empty((0, side), np.uint8) for side in sides)]

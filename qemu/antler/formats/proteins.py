@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from antler.arrays import Array
 from antler.formats import fasta, naming, note
-from antler.text import LineError
+from antler.formats.arrays import Array
+from antler.formats.text import LineError
 
 FILES = ["a FASTA file", "another"]
 NOT_IN_BLOSUM62 = "JOU"

@@ -11,16 +11,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from antler.arrays import Array
 from antler.formats import cells
-from antler.text import Block, LineError, shown
+from antler.formats.arrays import Array
+from antler.formats.text import Block, LineError, shown
 
 # Not #N/A or #DIV/0!, which a spreadsheet writes for a value.
-_COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*|[ \t]# .*", re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```).*|[ \t]# .*", re.MULTILINE)
 
 
 def without_comments(block: Block) -> Block:
-    if any(mark in block.text for mark in ("#", "%", "//")):
+    if any(mark in block.text for mark in ("#", "%", "//", "```")):
         return Block(block.line, _COMMENT.sub("", block.text))
     return block
 
@@ -32,6 +32,7 @@ class Layout:
     delimiter: str = cells.SPACES
     mark: str = "."  # decimal
     padded: bool = False  # lines end in delimiters
+    finite: bool = True  # NaN and infinity are refused
 
     def split(self, block: Block) -> Iterator[tuple[int, list[str]]]:
         rows = ((line, cells.split(text, self.delimiter)) for line, text in block.lines())
@@ -40,7 +41,7 @@ class Layout:
 
 @dataclasses.dataclass(frozen=True)
 class Rows:
-    values: Array  # finite doubles, in the layout's columns
+    values: Array  # doubles, in the layout's columns
     block: Block
     layout: Layout
 
@@ -57,17 +58,17 @@ class Rows:
             line, row = list(self.layout.split(self.block))[good.argmin()]
             raise LineError(line, f"{shown(row[self.layout.columns[column]])} {complaint}")
 
-    def whole(self, column: int, least: int, most: int, what: str = "a whole number") -> Array:
+    def whole(self, column: int, low: int, high: int, what: str = "a whole number") -> Array:
         values = self.values[:, column]
-        good = (least <= values) & (values <= most) & (values == np.floor(values))
-        self.require(good, column, f"is not {what} from {least} to {most}")
+        good = (low <= values) & (values <= high) & (values == np.floor(values))
+        self.require(good, column, f"is not {what} from {low} to {high}")
         return values.astype(np.uint32)
 
 
 def _load(lines: list[str], layout: Layout) -> Array:
     delimiter = None if layout.delimiter == cells.SPACES else layout.delimiter
     load = functools.partial(np.loadtxt, lines, comments=None, delimiter=delimiter, quotechar='"')
-    if len(layout.columns) == layout.width:
+    if layout.columns == list(range(layout.width)):
         return load(ndmin=2)
     # Reading a letter of each unwanted cell has NumPy count them all.
     wanted = set(layout.columns)
@@ -76,7 +77,7 @@ def _load(lines: list[str], layout: Layout) -> Array:
     return np.column_stack([table[str(column)] for column in layout.columns])
 
 
-def _quickly(text: str, layout: Layout) -> Array | None:
+def _parse_block(text: str, layout: Layout) -> Array | None:
     if layout.mark == ",":
         if layout.delimiter == ",":
             return None
@@ -92,10 +93,11 @@ def _quickly(text: str, layout: Layout) -> Array | None:
         values = _load(lines, layout)
     except ValueError:
         return None
-    return values if values.shape[1] == len(layout.columns) and np.isfinite(values).all() else None
+    in_range = not layout.finite or np.isfinite(values).all()
+    return values if values.shape[1] == len(layout.columns) and in_range else None
 
 
-def _carefully(block: Block, layout: Layout) -> Array:
+def _parse_cells(block: Block, layout: Layout) -> Array:
     values = []
     for line, text in block.lines():
         row = cells.split(text, layout.delimiter)
@@ -112,18 +114,15 @@ def _carefully(block: Block, layout: Layout) -> Array:
                 cause += "; is the file cut off?"
             raise LineError(line, cause)
         for column in layout.columns:
-            try:
-                values.append(cells.number(row[column], layout.mark))
-            except ValueError as error:
-                where = f"in column {column + 1}, " * (layout.width > 1)
-                raise LineError(line, f"{where}{error}") from None
+            where = f"in column {column + 1}, " * (layout.width > 1)
+            values.append(cells.number_on(line, row[column], where, layout.mark, layout.finite))
     return np.array(values).reshape(-1, len(layout.columns))
 
 
 def parse(blocks: Iterable[Block], layout: Layout) -> Iterator[Rows]:
     for block in map(without_comments, blocks):
-        values = _quickly(block.text, layout)
+        values = _parse_block(block.text, layout)
         if values is None:
-            values = _carefully(block, layout)
+            values = _parse_cells(block, layout)
         if len(values):
             yield Rows(values, block, layout)

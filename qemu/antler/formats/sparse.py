@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from antler import host, text
-from antler.arrays import Array
-from antler.formats import market
+from antler import host
+from antler.formats import market, text
+from antler.formats.arrays import Array
 
-MOST_ROWS = 1 << 28
-MOST_ENTRIES = 2**31 - 1
+MAX_ROWS = 1 << 28
+MAX_ENTRIES = 2**31 - 1
 ROW_BYTES, ENTRY_BYTES = 24, 64  # about what reading takes
 
 
 def check_size(line: int, rows: int, entries: int) -> None:
     """Before anything of that size is allocated. `rows` stands for columns too."""
-    if rows > MOST_ROWS or entries > MOST_ENTRIES:
-        limits = f"{MOST_ROWS} rows, columns or nodes, and {MOST_ENTRIES} entries or arcs"
+    if rows > MAX_ROWS or entries > MAX_ENTRIES:
+        limits = f"{MAX_ROWS} rows, columns or nodes, and {MAX_ENTRIES} entries or arcs"
         raise text.LineError(line, f"that is too large: the limits are {limits}")
     if (size := rows * ROW_BYTES + entries * ENTRY_BYTES) > host.memory():
         cause = f"that takes {size >> 20} MiB, and this machine has {host.memory() >> 20} MiB"

@@ -2,21 +2,20 @@
 
 import itertools
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
-from antler.formats import market, matrix, rows
-from antler.formats.table import Table
+from antler.formats import market, matrix, rows, text
+from antler.formats.arrays import Array
+from antler.formats.table import TABLE_OPTIONS, Table, TableOptions
 
+OPTIONS = TABLE_OPTIONS
 _ORDER = re.compile(r'\s*"?\+?(\d{1,9})"?[\s,;|]*')
 
 
-def _rows(file: Path, blocks: Iterator[text.Block], n: int, order_line: int) -> Array:
-    table = Table(file, blocks)
+def _rows(table: Table, n: int, order_line: int) -> Array:
     columns = table.data_columns()
     if len(columns) != n:
         raise text.LineError(
@@ -37,14 +36,14 @@ def _rows(file: Path, blocks: Iterator[text.Block], n: int, order_line: int) -> 
     return np.concatenate(parts)
 
 
-def read(file: Path) -> list[Array]:
+def read(file: Path, **options: Unpack[TableOptions]) -> list[Array]:
     is_market, rest = market.recognise(file)
     first = next(rest)
     lines = rows.without_comments(first).lines()
     line, start = next(lines, (1, ""))
     if is_market or not (order := _ORDER.fullmatch(start)):
-        return [matrix.parse(file, is_market, itertools.chain([first], rest))]
+        return [matrix.parse(file, is_market, itertools.chain([first], rest), options)]
     if not next(lines, None) and len(first.text) < text.BLOCK:
         raise text.LineError(line, f"no rows follow n = {order[1]}; is the file cut off?")
     blocks = itertools.chain([first.starting_at(line + 1)], rest)
-    return [_rows(file, blocks, int(order[1]), line)]
+    return [_rows(Table(file, blocks, **options), int(order[1]), line)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from antler.arrays import Array
+from antler.formats.arrays import Array
 
 
 def write(file: Path, arrays: Sequence[Array]) -> None:

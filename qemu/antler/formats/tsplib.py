@@ -1,21 +1,21 @@
 """A TSPLIB problem, symmetric or not: a square array of distances, with 0 on the diagonal."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
 
-from antler import text
-from antler.arrays import Array
 from antler.errors import suggest
-from antler.formats import cells, rows
+from antler.formats import cells, rows, text
+from antler.formats.arrays import Array
 from antler.formats.distances import METRICS
-from antler.text import LineError, shown
+from antler.formats.text import LineError, shown
 
-MOST_TOWNS = 1000
-FARTHEST = 2**31 - 1
+MAX_TOWNS = 1000
+MAX_DISTANCE = 2**31 - 1
 
 # Which (row, column) a format lists, by rows. A triangle by columns is the other one by rows.
 LISTED: dict[str, Callable[[Array, Array], Array]] = {
@@ -31,7 +31,7 @@ LISTED: dict[str, Callable[[Array, Array], Array]] = {
 }
 KEYS = ("TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT")
 SECTIONS = ("NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION")
-OF_NO_EFFECT = ("NAME", "COMMENT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE", "DISPLAY_DATA_SECTION")
+IGNORED = ("NAME", "COMMENT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE", "DISPLAY_DATA_SECTION")
 
 _KEYWORD = re.compile(r"\s*([A-Za-z_]+)\s*:?(.*)")
 
@@ -60,8 +60,8 @@ class Problem(dict[str, Part]):
 
     def towns(self) -> int:
         word = self["DIMENSION"].word()
-        if not (word.isdecimal() and len(word) < 20 and 1 <= int(word) <= MOST_TOWNS):
-            cause = f"DIMENSION is {shown(word)}, and must be from 1 to {MOST_TOWNS}"
+        if not (word.isdecimal() and len(word) < 20 and 1 <= int(word) <= MAX_TOWNS):
+            cause = f"DIMENSION is {shown(word)}, and must be from 1 to {MAX_TOWNS}"
             raise LineError(self["DIMENSION"].line, cause)
         return int(word)
 
@@ -78,9 +78,9 @@ def _parse(file: Path) -> Problem:
         key, value = found[1].upper(), found[2].strip()
         if key == "EOF":
             break
-        if key not in (known := KEYS + SECTIONS + OF_NO_EFFECT):
+        if key not in (known := KEYS + SECTIONS + IGNORED):
             raise LineError(line, f"{shown(found[1])} is not supported; {suggest(key, known)}")
-        if key in problem and key not in OF_NO_EFFECT:
+        if key in problem and key not in IGNORED:
             raise LineError(line, f"line {problem[key].line} has already given {key}")
         problem[key] = Part(line, [(line, value)] if value else [])
         section = problem[key] if key.endswith("_SECTION") else None
@@ -89,13 +89,6 @@ def _parse(file: Path) -> Problem:
         elif key == "DIMENSION":
             problem.towns()
     return problem
-
-
-def _numbers(line: int, words: str) -> list[float]:
-    try:
-        return [cells.number(word) for word in words.split()]
-    except ValueError as error:
-        raise LineError(line, str(error)) from None
 
 
 def _check_count(section: Part, lines: list[int], wanted: int, what: str) -> None:
@@ -109,13 +102,14 @@ def _check_count(section: Part, lines: list[int], wanted: int, what: str) -> Non
 def _explicit(problem: Problem, towns: int) -> Array:
     form, section = problem.choice("EDGE_WEIGHT_FORMAT", LISTED), problem["EDGE_WEIGHT_SECTION"]
     i, j = np.nonzero(LISTED[form](*np.indices((towns, towns))))
-    lines = [line for line, words in section.body for _ in words.split()]
-    weights = np.array([x for line, words in section.body for x in _numbers(line, words)])
+    found = [(line, word) for line, words in section.body for word in words.split()]
+    lines = [line for line, _ in found]
     _check_count(section, lines, len(i), f"weights of {form}")
-    weights[i == j] = 0
-    bad = (weights < 0) | (weights > FARTHEST) | (weights != np.floor(weights))
+    weights = np.zeros(len(i))
+    weights[i != j] = [cells.number_on(*each) for each in itertools.compress(found, i != j)]
+    bad = (weights < 0) | (weights > MAX_DISTANCE) | (weights != np.floor(weights))
     if bad.any():
-        cause = f"{weights[bad][0]:.15g} is not a whole number from 0 to {FARTHEST}"
+        cause = f"{weights[bad][0]:.15g} is not a whole number from 0 to {MAX_DISTANCE}"
         raise LineError(lines[bad.argmax()], cause)
     distances = np.zeros((towns, towns), np.int32)
     distances[j, i] = weights
@@ -128,7 +122,7 @@ def _measured(problem: Problem, towns: int, kind: str) -> Array:
     _check_count(section, [line for line, _ in section.body], towns, "towns")
     places, lines = np.zeros((towns, dimensions)), [0] * towns
     for line, words in section.body:
-        number, *place = _numbers(line, words)
+        number, *place = (cells.number_on(line, word) for word in words.split())
         if len(place) != dimensions:
             raise LineError(line, f"{kind} takes a town's number and {dimensions} coordinates")
         if not (number.is_integer() and 1 <= number <= towns):
@@ -140,8 +134,8 @@ def _measured(problem: Problem, towns: int, kind: str) -> Array:
     with np.errstate(all="ignore"):
         distances = metric(places[:, None], places[None, :])
     np.fill_diagonal(distances, 0)
-    for a, b in np.argwhere(~(distances <= FARTHEST))[:1]:
-        raise LineError(lines[b], f"towns {a + 1} and {b + 1} are more than {FARTHEST} apart")
+    for a, b in np.argwhere(~(distances <= MAX_DISTANCE))[:1]:
+        raise LineError(lines[b], f"towns {a + 1} and {b + 1} are more than {MAX_DISTANCE} apart")
     return distances.astype(np.int32)
 
 

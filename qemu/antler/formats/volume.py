@@ -9,7 +9,7 @@ from tokenize import TokenError
 
 import numpy as np
 
-from antler.arrays import Array
+from antler.formats.arrays import Array
 
 SUFFIXES = (".npy",)
 LARGEST = 1e30  # so that no sum overflows

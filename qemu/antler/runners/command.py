@@ -6,12 +6,15 @@ import shutil
 import signal
 import subprocess
 
-from antler import board
-from antler.boot import Boot
-from antler.console import FIRMWARE, Console
+from antler.config import board
+from antler.config.options import Options
 from antler.errors import SOFTWARE, Failure
-from antler.options import Options
-from antler.runners import follow, start
+from antler.runners.boot import Boot
+from antler.runners.capabilities import Capabilities
+from antler.runners.console import FIRMWARE, Console
+from antler.runners.machine import follow, start
+
+CAPABILITIES = Capabilities(boot_arguments=False)
 
 
 def check_tools(options: Options) -> None:

@@ -2,10 +2,13 @@
 
 from typing import NoReturn
 
-from antler.boot import Boot
-from antler.console import Console
+from antler.config.options import Options
 from antler.errors import Failure
-from antler.options import Options
+from antler.runners.boot import Boot
+from antler.runners.capabilities import Capabilities
+from antler.runners.console import Console
+
+CAPABILITIES = Capabilities(needs_csr=True)
 
 
 def check_tools(options: Options) -> NoReturn:

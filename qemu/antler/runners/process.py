@@ -4,20 +4,32 @@ import contextlib
 import signal
 import subprocess
 
-from antler.boot import Boot
-from antler.console import WHERE, Console
-from antler.options import Options
-from antler.runners import follow, start
+from antler import host
+from antler.config.chip_rules import Values
+from antler.config.options import Options
+from antler.errors import Failure
+from antler.runners.boot import Boot
+from antler.runners.capabilities import Capabilities
+from antler.runners.console import WHERE, Console
+from antler.runners.machine import follow, start
 
-ANSWER_SECONDS = 5
+ANSWER_SECONDS = 2
+LIBRARIES = 256 << 20  # address space, apart from RAM and the threads' stacks
+
+
+def _ram_within(harts: int, address_space: int, chip: Values) -> int:
+    return address_space - LIBRARIES - harts * host.thread_stack()
+
+
+CAPABILITIES = Capabilities(host_process=True, ram_within=_ram_within)
 
 
 def check_tools(options: Options) -> None:
     pass
 
 
-def _whereabouts(program: subprocess.Popen[bytes], boot: Boot) -> str:
-    from antler import backtrace
+def _locate_harts(program: subprocess.Popen[bytes], boot: Boot) -> str:
+    from antler.elf import backtrace
 
     uart = boot.work / "uart"
     before = uart.stat().st_size
@@ -27,16 +39,22 @@ def _whereabouts(program: subprocess.Popen[bytes], boot: Boot) -> str:
     answers = uart.read_bytes()[before:].split(b"\x10" + WHERE)[1:]
     lines = (answer.partition(b"\n")[0].split() for answer in answers)
     calls = {int(hart): [int(word, 16) for word in words] for hart, *words in lines}
-    return backtrace.whereabouts(calls, backtrace.Image(boot))
+    return backtrace.describe_harts(calls, backtrace.Image(boot.image, boot.toolchain))
 
 
 def run(boot: Boot, console: Console) -> int:
     command = [str(boot.image), str(boot.harts), str(boot.ram), boot.arguments(not boot.debugging)]
+    file = boot.options.stdin
+    if boot.debugging and file:
+        raise Failure("STDIN does not go with a debugger on this board")
     if boot.debugging:
         debugger = boot.debugging.start(command, boot.cwd)
         return debugger.wait() if debugger else 0
-    with start(command, boot.work, cwd=boot.cwd) as program:
+    with (
+        file.open("rb") if file else contextlib.nullcontext() as stdin,
+        start(command, boot.work, cwd=boot.cwd, stdin=stdin) as program,
+    ):
         try:
-            return follow(program, boot, console, lambda: _whereabouts(program, boot))
+            return follow(program, boot, console, lambda: _locate_harts(program, boot))
         finally:
             program.kill()

@@ -8,12 +8,42 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from antler import host, tools
-from antler.boot import Boot
-from antler.console import END, FIRMWARE, Console
-from antler.errors import SOFTWARE, Failure
-from antler.feeder import Feeder
-from antler.options import Options, path
-from antler.runners import follow
+from antler.config.chip_rules import Values
+from antler.config.options import Options
+from antler.config.values import path
+from antler.errors import INTERRUPTED, REFUSED, SOFTWARE, Failure
+from antler.runners import gdb
+from antler.runners.boot import Boot
+from antler.runners.capabilities import Capabilities
+from antler.runners.console import END, FIRMWARE, Console
+from antler.runners.machine import follow
+from antler.runners.stdin_proxy import StdinProxy
+
+MIB = 1 << 20
+MAX_CODE_CACHE = 2047 * MIB
+LIBRARIES = 384 * MIB  # address space, apart from RAM, the code cache and the threads' stacks
+DIRECTORY_ENTRY = 16  # bytes; see qemu/model/memory/directory.h
+
+
+def _code_cache(harts: int) -> int:
+    """Ample, since to flush it QEMU would wait for harts that the model holds.
+
+    Each hart takes a region of 2 MiB at once, and more as it needs them.
+    """
+    return min((128 + 3 * harts) * MIB, MAX_CODE_CACHE) if host.address_space() else MAX_CODE_CACHE
+
+
+def _ram_within(harts: int, address_space: int, chip: Values) -> int:
+    """The model's directories have an entry and a bitmap for each line of RAM."""
+    rest = address_space - LIBRARIES - _code_cache(harts) - harts * (host.thread_stack() + 2 * MIB)
+    bitmap = max(8, (1 << (harts - 1).bit_length()) // 8)
+    directories = (DIRECTORY_ENTRY + bitmap) * (2 if chip["l2.size"] else 1)
+    return int(rest // (chip["cache.line"] + directories) * chip["cache.line"])
+
+
+CAPABILITIES = Capabilities(
+    chip_model=True, sets_vector_length=True, gdb_stub=True, ram_within=_ram_within
+)
 
 
 def check_tools(options: Options) -> None:
@@ -22,7 +52,7 @@ def check_tools(options: Options) -> None:
         raise Failure(f"{options.sbi} is not there: run `make setup`, or name another with SBI=")
 
 
-def _escaped(value: object) -> str:
+def escaped(value: object) -> str:
     return str(value).replace(",", ",,")
 
 
@@ -33,10 +63,9 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     command += ["-machine", "virt,memory-backend=ram", "-smp", str(boot.harts)]
     command += ["-m", f"{megabytes}M"]
     command += ["-object", f"memory-backend-ram,id=ram,size={megabytes}M,reserve=off"]
-    # Flushing translated code would wait for harts that the model holds, so leave it ample room.
-    command += ["-accel", "tcg,thread=multi,tb-size=2047"]
+    command += ["-accel", f"tcg,thread=multi,tb-size={_code_cache(boot.harts) // MIB}"]
     # A file is never full, as a pipe may be: the UART takes the same cycles whatever the host does.
-    command += ["-chardev", f"file,id=uart,append=on,path={_escaped(boot.work / 'uart')}"]
+    command += ["-chardev", f"file,id=uart,append=on,path={escaped(boot.work / 'uart')}"]
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]
     command += ["-bios", str(bios), "-kernel", str(boot.image)]
     command += ["-append", boot.arguments(extra=["--ram-is-zero=1"] * boot.ram_is_zero)]
@@ -45,43 +74,39 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     if boot.model:
         settings = [f"file={boot.model}", f"log={boot.work / 'model.log'}"]
         settings += [*boot.model_arguments, *model_arguments]
-        command += ["-plugin", ",".join(map(_escaped, settings))]
+        command += ["-plugin", ",".join(map(escaped, settings))]
     return [*command, *boot.qemu_arguments]
 
 
-def model_log(work: Path, kind: str) -> list[int]:
-    """The numbers on that kind of line; qemu/model/machine.h describes them."""
-    lines = (work / "model.log").read_text().split("\n")[:-1]
-    return [int(line.split()[1]) for line in lines if line.startswith(kind)]
-
-
 def _progress(work: Path) -> str:
-    clocks = model_log(work, "clock")
-    return f", {clocks[-1] / 1e6:,.0f} M cycles since boot" if clocks else ""
+    """From the model's log, which qemu/model/plugin/machine.h describes."""
+    lines = (work / "model.log").read_text().split("\n")[:-1]
+    return f", {int(lines[-1].split()[1]) / 1e6:,.0f} M cycles since boot" if lines else ""
 
 
 def _launch(
     boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int
 ) -> subprocess.Popen[bytes]:
     command = command_line(boot, ["debugged=on" if boot.debugging else f"release={release}"])
-    command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-mon", "monitor,mode=control"]
+    command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-qmp", "chardev:monitor"]
     inherited = [monitor, release]
     if boot.debugging and boot.debugging.listener is not None:
         inherited.append(boot.debugging.listener)
         command += ["-chardev", f"socket,id=gdb,fd={inherited[-1]},server=on,wait=off,nodelay=on"]
         command += ["-gdb", "chardev:gdb", "-S"]
     cpu = stack.enter_context(host.least_used_cpu()) if boot.model else None
-    qemu = subprocess.Popen(
-        command,
-        cwd=boot.cwd,
-        stdin=stdin,
-        stdout=sys.stderr,
-        pass_fds=inherited,
-        start_new_session=True,  # Ctrl-C is ours to handle
-        preexec_fn=lambda: host.prepare_child(cpu),
-    )
-    stack.enter_context(qemu)
-    stack.callback(qemu.kill)
+    with host.signals_blocked():
+        qemu = subprocess.Popen(
+            command,
+            cwd=boot.cwd,
+            stdin=stdin,
+            stdout=sys.stderr,
+            pass_fds=inherited,
+            start_new_session=True,  # Ctrl-C is ours to handle
+            preexec_fn=lambda: host.prepare_child(cpu),
+        )
+        stack.enter_context(qemu)
+        stack.callback(qemu.kill)
     return qemu
 
 
@@ -92,26 +117,46 @@ def run(boot: Boot, console: Console) -> int:
         monitor, its_monitor, release, its_release = (
             stack.enter_context(end) for _ in range(2) for end in socket.socketpair()
         )
-        takes_input = boot.options.runs_a_program and not boot.debugging  # else it may be gdb's
-        feeder = stack.enter_context(Feeder()) if takes_input else None
-        stdin = feeder.far_end.fileno() if feeder else subprocess.DEVNULL
+        file = boot.options.stdin
+        takes_input = boot.options.runs_a_program and (file or not boot.debugging)  # or it is gdb's
+        proxy = stack.enter_context(StdinProxy(file)) if takes_input else None
+        stdin = proxy.far_end.fileno() if proxy else subprocess.DEVNULL
         qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin)
+        for end in (its_monitor, its_release):  # so that ours end with QEMU
+            end.close()
 
-        def whereabouts() -> str:
+        def keep_analyses() -> None:
             from antler.runners import qemu_monitor
 
-            if feeder and feeder.is_waiting:  # and QEMU cannot answer meanwhile
+            if not any(word.startswith("analyses=") for word in boot.model_arguments):
+                return
+            with contextlib.suppress(OSError, ValueError):  # QEMU has gone, or is stuck
+                if proxy and proxy.is_waiting:
+                    qemu_monitor.cut_short(release)
+                else:
+                    qemu_monitor.interrupt(monitor, release, boot)
+
+        def locate_harts() -> str:
+            from antler.runners import qemu_monitor
+
+            if proxy and proxy.is_waiting:  # and QEMU cannot answer meanwhile
+                keep_analyses()
                 return "the program was waiting for standard input"
-            return qemu_monitor.whereabouts(monitor, release, boot)
+            return qemu_monitor.locate_harts(monitor, release, boot)
 
         if boot.debugging:
-            from antler import debugger
-
-            status = debugger.accompany(qemu, boot, lambda: follow(qemu, boot, console, str))
+            status = gdb.accompany(qemu, boot.debugging, lambda: follow(qemu, boot, console, str))
         else:
-            status = follow(qemu, boot, console, whereabouts, lambda: _progress(boot.work))
+            try:
+                status = follow(qemu, boot, console, locate_harts, lambda: _progress(boot.work))
+            except SystemExit as ending:
+                if ending.code == INTERRUPTED:
+                    keep_analyses()
+                raise
     if not console.has_spoken:
         sys.stderr.buffer.write(console.kept[FIRMWARE])
-    if not status and not console.kept[END]:  # QEMU leaves with 0 when it is told to
+    if status in (0, 1) and not console.kept[END]:  # QEMU's own: it was told to quit, or it failed
+        if status and not console.has_spoken:
+            raise Failure("QEMU could not start the machine", REFUSED)
         raise Failure(f"{'gdb' if boot.debugging else 'QEMU'} ended before the run did", SOFTWARE)
     return status

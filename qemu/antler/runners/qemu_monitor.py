@@ -6,17 +6,18 @@ import socket
 import time
 from typing import Any
 
-from antler import backtrace
-from antler.boot import Boot
+from antler.elf import backtrace
+from antler.runners.boot import Boot
 
-ANSWER_SECONDS = 20
+ANSWER_SECONDS = 2  # a model that is stuck never answers
+HARTS_A_SECOND = 128  # many threads take longer to stop
 SETTLING_SECONDS = 0.2  # for the hart whose turn it is to reach the end of its block
+RECORDING_SECONDS = 5
 REGISTERS = ("pc", "x1/ra", "x2/sp", "x8/s0")
 
 
 class Monitor:
     def __init__(self, channel: socket.socket) -> None:
-        channel.settimeout(ANSWER_SECONDS)
         self._channel = channel
         self._lines = channel.makefile("rb")
 
@@ -33,31 +34,50 @@ class Monitor:
         return str(self.answer())
 
 
-def _stop(monitor: Monitor, release: socket.socket) -> None:
+def cut_short(release: socket.socket) -> None:
+    """Has the model of a machine that stands still record its analyses so far."""
+    release.settimeout(RECORDING_SECONDS)
+    release.sendall(b"\n")
+    release.recv(1)
+
+
+def _pause(monitor: Monitor, release: socket.socket, boot: Boot) -> None:
     monitor.send("qmp_capabilities")
     monitor.answer()
     monitor.send("stop")
     time.sleep(SETTLING_SECONDS)
-    release.sendall(b"\n")  # see qemu/model/turns.h
+    if boot.model:
+        cut_short(release)
+
+
+def interrupt(channel: socket.socket, release: socket.socket, boot: Boot) -> None:
+    channel.settimeout(ANSWER_SECONDS)
+    _pause(Monitor(channel), release, boot)
+
+
+def _stop(monitor: Monitor, release: socket.socket, boot: Boot) -> None:
+    _pause(monitor, release, boot)
+    release.sendall(b"\n")  # see qemu/model/plugin/handoff.h
     monitor.answer()
 
 
-def whereabouts(channel: socket.socket, release: socket.socket, boot: Boot) -> str:
+def locate_harts(channel: socket.socket, release: socket.socket, boot: Boot) -> str:
+    channel.settimeout(ANSWER_SECONDS + boot.harts / HARTS_A_SECOND)
     monitor = Monitor(channel)
-    image = backtrace.Image(boot)
+    image = backtrace.Image(boot.image, boot.toolchain)
 
     def read(address: int) -> int | None:
-        unit = "g" if image.word_size == 8 else "w"
+        unit = "g" if image.elf.word_size == 8 else "w"
         word = re.search(r": 0x(\w+)", monitor.ask(f"xp /1{unit}x {address:#x}"))
         return int(word[1], 16) if word else None
 
     calls = {}
     try:
-        _stop(monitor, release)
+        _stop(monitor, release, boot)
         for hart, dump in enumerate(monitor.ask("info registers -a").split("CPU#")[1:]):
             values = dict(re.findall(r"(\S+) +([0-9a-f]{8,})\b", dump))
             pc, ra, sp, fp = (int(values[name], 16) for name in REGISTERS)
             calls[hart] = image.unwind(pc, ra, sp, fp, read)
     except (OSError, ValueError, KeyError) as error:
         return f"QEMU did not say where the harts were: {error}"
-    return backtrace.whereabouts(calls, image)
+    return backtrace.describe_harts(calls, image)

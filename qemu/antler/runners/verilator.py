@@ -4,22 +4,26 @@ import re
 import struct
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from antler import soc
-from antler.boot import Boot
-from antler.console import ESCAPE, PROGRESS, Console
+from antler.config.options import Options
 from antler.errors import Failure
-from antler.options import Options
-from antler.runners import follow, start
+from antler.runners.boot import Boot
+from antler.runners.capabilities import Capabilities
+from antler.runners.console import ESCAPE, PROGRESS, Console
+from antler.runners.machine import follow, start
 from antler.soc import memory, simulator
 
 COUNTS = struct.Struct("<QQ")  # in the file `bus`; see bench.cpp
 
 
+CAPABILITIES = Capabilities(rtl=True)
+
+
 def check_tools(options: Options) -> None:
-    simulator.check_tools()
+    simulator.check_tools("vexriscv", soc.PACKAGES)
 
 
 def bus_use(work: Path) -> Iterator[tuple[str, float]]:
@@ -37,12 +41,20 @@ def bus_use(work: Path) -> Iterator[tuple[str, float]]:
             yield phase[1].decode(), (ended[1] - began[1]) / (ended[0] - began[0])
 
 
+def progress(boot: Boot, console: Console) -> Callable[[], str]:
+    """For follow(): how far a bench that is about to start has come."""
+    cycles = boot.work / "cycles"
+    cycles.write_text("0")
+    console.phase = console.phase or "running"
+    return lambda: f", {int(cycles.read_text() or 0):,} cycles on the RTL"
+
+
 def launch(
     work: Path, image: Path, cores: int, harts: int, ram: int, arguments: str = "", typed: str = ""
 ) -> subprocess.Popen[bytes]:
     """What the SoC sends goes to the file `uart`."""
     entry = memory.write(work / soc.RAM_FILE, image, ram, arguments)
-    bench = simulator.program(cores)
+    bench = simulator.vexriscv(cores)
     (work / "typed").write_text(typed)
     with (work / "typed").open("rb") as keys:
         return start([bench, str(entry), str(harts), str(ram)], work, cwd=work, stdin=keys)
@@ -54,7 +66,7 @@ def run(boot: Boot, console: Console) -> int:
     cores = soc.cores_for(boot.options.harts)
     with launch(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
         try:
-            status = follow(bench, boot, console, str)
+            status = follow(bench, boot, console, str, progress(boot, console))
         finally:
             bench.kill()
     if not status and not boot.options.runs_a_program:

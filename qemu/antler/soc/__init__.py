@@ -1,7 +1,8 @@
-"""BOARD=vexriscv's hardware: its design, its simulator and its bitstream."""
+"""The hardware of BOARD=vexriscv and BOARD=rocket: designs, simulators, and a bitstream."""
 
 import fcntl
 import importlib.metadata
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,10 +12,11 @@ from pathlib import Path
 
 from antler import build
 from antler.errors import Failure
-from antler.paths import CACHE, workshop
+from antler.paths import CACHE, build_root
 
 HERE = Path(__file__).parent
 PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
+ROCKET_PACKAGES = ("pythondata-cpu-rocket",)
 
 RAM_BASE = 0x8000_0000
 CACHED_RAM_BASE = 0x4000_0000  # the same RAM, through the data caches
@@ -52,13 +54,15 @@ def run_tool(command: Sequence[str], folder: Path) -> None:
 
 def made_once(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
     """The folder `kept` that `make` leaves in its own, if `recipe` has not been made before."""
-    folder = workshop() / CACHE / "soc" / f"{name}-{zlib.crc32(repr(recipe).encode()):08x}"
+    folder = build_root() / CACHE / "soc" / f"{name}-{zlib.crc32(repr(recipe).encode()):08x}"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with (folder.parent / f"{name}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
-                with tempfile.TemporaryDirectory(dir=folder.parent) as work:
+                for abandoned in folder.parent.glob(f"{name}.draft-*"):  # by a killed build
+                    shutil.rmtree(abandoned, ignore_errors=True)
+                with tempfile.TemporaryDirectory("", f"{name}.draft-", folder.parent) as work:
                     make(Path(work))
                     (Path(work) / "kept").rename(folder)
     return folder

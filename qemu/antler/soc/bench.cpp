@@ -1,15 +1,16 @@
-/* Usage: bench ENTRY HARTS RAM_BYTES
+/* Usage: bench ENTRY HARTS RAM_BYTES [+PLUSARG ...]
  *
  * Clocks the SoC until its firmware ends, and leaves with that status. Standard input and output
  * are the serial line. For each byte that comes from it, the file `bus` gets two 64-bit counts: the
- * cycles so far, and those in which a core wanted the bus. */
-#include <cstdint>
+ * cycles so far, and those in which a core wanted the bus. The file `cycles` has the first of
+ * those, in decimal, as time passes. */
+#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 
 #include "Vsoc.h"
 
-enum { RESET_CYCLES = 8, FLUSH_CYCLES = 1 << 14, FAULT = 70 };
+enum { RESET_CYCLES = 8, FLUSH_CYCLES = 1 << 14, FAULT = 70, UNKNOWN_HART = 0xff };
 enum { FRAME_BITS = 10 }; /* start, eight of data, stop */
 
 struct Receiver {
@@ -50,9 +51,11 @@ static void tick(Vsoc &soc) {
 }
 
 int main(int argc, char **argv) {
-    FILE *bus = argc == 4 ? fopen("bus", "wb") : nullptr;
-    if (!bus)
+    FILE *bus = argc >= 4 ? fopen("bus", "wb") : nullptr;
+    FILE *progress = fopen("cycles", "w");
+    if (!bus || !progress)
         return FAULT;
+    Verilated::commandArgs(argc, argv);
     Vsoc soc;
     soc.entry = strtoul(argv[1], nullptr, 0);
     soc.harts = strtoul(argv[2], nullptr, 0);
@@ -70,8 +73,10 @@ int main(int argc, char **argv) {
         cycles++;
         busy += soc.busy;
         if (soc.unanswered) {
-            fprintf(stderr, "antler: hart %u: nothing on the bus has the address 0x%08x\n",
-                    soc.hart, soc.word << 2);
+            fputs("antler: ", stderr);
+            if (soc.hart != UNKNOWN_HART)
+                fprintf(stderr, "hart %u: ", soc.hart);
+            fprintf(stderr, "nothing on the bus has the address 0x%08x\n", soc.word << 2);
             return FAULT;
         }
         if (int byte = receiver.sample(soc.tx); byte != EOF) {
@@ -80,8 +85,11 @@ int main(int argc, char **argv) {
             putchar(byte);
             quiet = cycles + FLUSH_CYCLES;
         }
-        if (cycles % FLUSH_CYCLES == 0)
-            fflush(stdout);
+        if (cycles % FLUSH_CYCLES == 0 || soc.ended) {
+            rewind(progress);
+            fprintf(progress, "%" PRIu64, cycles);
+            fflush(nullptr);
+        }
         /* Typing starts when the firmware has spoken, and has then paused: at its prompt. */
         if (typing || cycles == quiet)
             soc.rx = typist.level(typing++);

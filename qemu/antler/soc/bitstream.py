@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 from antler import soc
+from antler.elf.image import hex_words
 from antler.soc import memory
 
 CURE = "make setup bitstream BOARD=vexriscv"
@@ -56,7 +57,7 @@ def _routed(cores: int) -> Path:
 
     def make(work: Path) -> None:
         print(f"antler: routing {cores} cores, once; this takes minutes", file=sys.stderr)
-        noise = memory.hex_words(random.Random(0).randbytes(soc.BLOCK_RAM))
+        noise = hex_words(random.Random(0).randbytes(soc.BLOCK_RAM))
         for name, text in {**sources, "ulx3s.lpf": pins, soc.RAM_FILE: noise}.items():
             (work / name).write_text(text)
         yowasp(work, "yosys", *synthesis, *sources)
@@ -87,7 +88,7 @@ def make(image: Path, cores: int) -> tuple[Path, str]:
     _, data = memory.load(image, soc.BLOCK_RAM)
     routed = _routed(cores)
     shutil.copytree(routed, work, dirs_exist_ok=True)
-    (work / "image.init").write_text(memory.hex_words(data.ljust(soc.BLOCK_RAM, b"\0")))
+    (work / "image.init").write_text(hex_words(data.ljust(soc.BLOCK_RAM, b"\0")))
     swap = ["-f", soc.RAM_FILE, "-t", "image.init"]
     yowasp(work, "ecpbram", "-i", "soc.config", "-o", "image.config", *swap)
     yowasp(work, "ecppack", "--compress", "image.config", "antler.bit")

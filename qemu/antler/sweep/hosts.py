@@ -12,7 +12,7 @@ from pathlib import Path
 from antler import tools
 from antler.errors import Failure
 from antler.paths import ROOT
-from antler.sweep import run, worker
+from antler.sweep import worker
 from antler.sweep.run import Run
 
 HERE = ":"  # as GNU parallel writes it
@@ -44,9 +44,7 @@ def parse(text: str) -> list[Host]:
 
 def _files(runs: Sequence[Run]) -> dict[str, Path]:
     """By the names of their copies."""
-    tops = {
-        top for each in runs for tops in run.paths(run.parse(each.given)).values() for top in tops
-    }
+    tops = {top for each in runs for tops in each.paths().values() for top in tops}
     found = {}
     for top in tops:
         for file in top.rglob("*") if top.is_dir() else [top]:

@@ -1,12 +1,9 @@
 """report.html: one file, with no script, that fetches nothing."""
 
-import base64
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
 
-from matplotlib.figure import Figure
-
-from antler.sweep import likeness, plots, views
+from antler.sweep import loss_page, plots, similarity, views
+from antler.sweep.markup import Html, element, folded, image, section, table
 from antler.sweep.store import Record
 
 HEAD = """\
@@ -17,37 +14,34 @@ HEAD = """\
 <title>Antler sweep</title>
 <style>
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff;
-       max-width: 62em; margin: 2em auto; padding: 0 1em }
+       max-width: 72em; margin: 2em auto; padding: 0 1em }
+p, h3, summary, pre { overflow-wrap: anywhere }
+h2 { margin: 1.8em 0 .3em }
+h3 { margin: 1.6em 0 .4em; font-size: 1em }
 img { display: block; max-width: 100%; margin: 1em 0 }
 div { overflow-x: auto }
+pre { white-space: pre-wrap; margin: .3em 0 1em; padding: .5em .8em; background: #fdf1ec }
+details { margin: .5em 0 }
+summary { cursor: pointer }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .15em .8em; border-bottom: 1px solid #ddd; text-align: right; white-space: pre }
-th:first-child, td:first-child { text-align: left }
+th:first-child, td:first-child { text-align: left; padding-left: 0 }
+small { display: block; font-size: .75em }
+small, .note { color: #595959 }
+.verdict { margin: .4em 0 .8em; padding: .5em .8em; background: #eef5fa }
+.swatch { display: inline-block; width: .7em; height: .7em; margin-right: .35em }
+.bar { display: flex; width: 13em; height: 1.3em }
+.causes :is(th, td) { padding-right: .3em }
+.causes :nth-child(2):is(th, td), .lines :nth-child(n + 3):is(th, td) { text-align: left }
+.text :is(th, td) { text-align: left }
+.text td + td { white-space: normal }
+@media (max-width: 40em) {
+  body { margin-top: 1em }
+  th, td { padding: .15em .45em; font-size: .9em }
+  .bar { width: 8em }
+}
 </style>
 <h1>Antler sweep</h1>"""
-
-
-def _element(tag: str, text: str) -> str:
-    """All text enters the page here."""
-    return f"<{tag}>{escape(text)}</{tag}>"
-
-
-def _table(rows: views.Table) -> list[str]:
-    lines = [
-        "<tr>" + "".join(_element("td" if place else "th", cell) for cell in row) + "</tr>"
-        for place, row in enumerate(rows)
-    ]
-    return ["<div><table>", *lines, "</table></div>"] if rows[1:] else []
-
-
-def _image(figure: Figure, text: str) -> str:
-    data = base64.b64encode(plots.encode(figure, "svg")).decode()
-    return f'<img alt="{escape(views.printable(text))}" src="data:image/svg+xml;base64,{data}">'
-
-
-def _section(title: str, note: str, parts: Iterable[str]) -> list[str]:
-    parts = list(parts)
-    return [_element("h2", title), _element("p", note), *parts] if parts else []
 
 
 def _times(entries: Sequence[Record]) -> views.Table:
@@ -68,62 +62,82 @@ def _energies(entries: Sequence[Record]) -> views.Table:
     return rows
 
 
+def _failures(entries: Sequence[Record]) -> Iterator[str]:
+    for label, entry in zip(views.labels(entries), entries, strict=True):
+        if views.has_failed(entry):
+            so_far = f", after {entry['cycles']:,} cycles" if entry.get("partial") else ""
+            yield element("h3", f"{label}: {views.ending(entry)}{so_far}")
+            lines = map(views.printable, str(entry["sweep"].get("error", "")).splitlines())
+            yield element("pre", "\n".join(lines))
+            if "output" in entry["sweep"]:
+                kept = element("code", views.word(entry["sweep"]["output"]))
+                yield element("p", Html(f"Its output is in {kept}."))
+
+
+def _settings(entries: Sequence[Record]) -> Iterator[str]:
+    """Cycles against each setting that varies, but for HARTS."""
+    for axis in (axis for axis in views.axes(entries) if axis != "HARTS"):
+        if figure := plots.cycles(entries, axis):
+            note = f"Each line joins runs that differ only in {views.printable(axis)}."
+            title = f"Cycles against {views.printable(axis)}"
+            yield from section(title, note, [image(figure, title)])
+
+
 def render(entries: Sequence[Record]) -> str:
-    failures = [
-        _element("p", f"{label}: {views.error(entry)}")
-        for label, entry in zip(views.labels(entries), entries, strict=True)
-        if views.has_failed(entry)
-    ]
     speedup = plots.speedup(entries)
     native = any(entry.get("timing") == "native" for entry in entries)
-    verified = len(entries) - len(failures)
+    good = len(entries) - sum(map(views.has_failed, entries))
+    programs = any(map(views.is_program, entries))
+    passed, span = "verified", "Cycles run from input in DRAM to output in DRAM."
+    if programs:
+        passed, span = (
+            "succeeded",
+            "Cycles are those of REGION, the marked regions, or the program.",
+        )
     lines = [
         HEAD,
-        _element("p", f"{verified} of {len(entries)} runs verified. {views.common(entries)}"),
-        *[_element("p", "With TIMING=native, cycles are the host's clock.")] * native,
-        *_section("Failed runs", "The plots leave these out.", failures),
-        *_section(
+        element("p", f"{good} of {len(entries)} runs {passed}. {views.common(entries)}"),
+        *[element("p", "With TIMING=native, cycles are the host's clock.")] * native,
+        *section("Failed runs", "The plots leave these out.", _failures(entries)),
+        *section(
             "Speed-up",
             "Each line joins runs that differ only in HARTS, and starts from its fewest harts.",
-            [_image(speedup, "speed-up against the ideal")] if speedup else [],
+            [image(speedup, "speed-up against the ideal")] if speedup else [],
         ),
-        *_section(
+        *loss_page.section(entries),
+        *_settings(entries),
+        *section(
             "Time breakdown",
             "Shares of all harts' cycles. Communication is waiting for DMA, a mailbox, DRAM or the "
             "network; idle is other sleep.",
             (
-                _image(figure, f"time breakdown of {app}")
-                for app, figure in plots.breakdowns(entries)
+                image(figure, f"time breakdown of {app}")
+                for app, figure in plots.breakdowns([e for e in entries if "scaling" not in e])
             ),
         ),
-        *_section(
+        *section(
             "Master, slave and communication time",
             "In cycles, after Table III of the CAP Bench paper.",
-            _table(_times(entries)),
+            [] if programs else table(_times(entries)),
         ),
-        *_section(
+        *section(
             "Energy",
             "Estimates, from the events that the model counts and the chip file's prices.",
             [
-                *(_image(figure, "time, energy and power") for figure in plots.energy(entries)),
-                *_table(_energies(entries)),
+                *(image(figure, "time, energy and power") for figure in plots.energy(entries)),
+                *table(_energies(entries)),
             ],
         ),
-        *_section(
-            "Likeness",
-            "Apps that lie close have like instruction mixes, working sets and sharing. Each axis "
-            "has its share of the variance, and its two heaviest features.",
-            (_image(figure, text) for text, figure in likeness.figures(entries)),
+        *section(
+            "Similarity",
+            "Apps that lie close have similar instruction mixes, working sets and sharing. Each "
+            "axis has its share of the variance, and its two heaviest features.",
+            (image(figure, text) for text, figure in similarity.figures(entries)),
         ),
-        *_section(
-            "Runs",
-            "Cycles run from input in DRAM to output in DRAM.",
-            _table(views.summary(entries)),
-        ),
-        *_section(
-            "All fields",
-            "The same as results.csv.",
-            _table([list(map(views.number, row)) for row in views.everything(entries)]),
+        *section("Runs", span, table(views.summary(entries, with_output=True))),
+        *folded(
+            "All fields, as in results.csv",
+            table([list(map(views.number, row)) for row in views.everything(entries)]),
         ),
     ]
     return "\n".join([*lines, "</html>\n"])

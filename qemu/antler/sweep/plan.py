@@ -3,19 +3,30 @@
 import itertools
 import json
 import math
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from antler import catalogue, chip, job, options
+from antler import job
+from antler.config import chip, options, table
+from antler.config.table import Given, InSweep
+from antler.config.values import words
 from antler.errors import Failure, suggest
+from antler.job import catalogue, request
 from antler.sweep import run, views
-from antler.sweep.run import Given, Run
+from antler.sweep.programs import Stage
+from antler.sweep.run import Run
 
-MOST_RUNS = 10_000
+MAX_RUNS = 10_000
 
 # The harness checks a job on one hart, so runs that differ only in these need one check.
 SHAPE = {"HARTS", "CLUSTERS", "IO_HARTS", "SCRATCH"}
+
+PROGRAM_MEMORY = 256 << 20  # a guess, for how many runs a machine takes at once
+
+# A list in a program's ARGS, ENV or CFLAGS, whose commas are its own. In double braces it is text.
+BRACES = re.compile(r"""(\{)?\{([^\s{}"']*,[^\s{}"']*)\}(?(1)\})""")
 
 Axes = dict[str, list[str]]
 
@@ -27,13 +38,29 @@ def _split(name: str, text: str) -> list[str]:
     return values
 
 
+def _brace_lists(text: str) -> list[str]:
+    """`-n {1,2}` gives `-n 1` and `-n 2`."""
+    parts, end = [], 0
+    for match in BRACES.finditer(text):
+        parts += [
+            [text[end : match.start()]],
+            [match[0][1:-1]] if match[1] else match[2].split(","),
+        ]
+        end = match.end()
+    _check_count(math.prod(map(len, parts)))
+    return ["".join(each) + text[end:] for each in itertools.product(*parts)]
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_RUNS:
+        raise Failure(f"the lists make {count:,} combinations; a sweep takes {MAX_RUNS:,} at most")
+
+
 def _axis(name: str, text: str) -> list[str]:
-    """Every option takes a list, unless its one value may itself hold commas."""
-    field = options.FIELDS[name]
-    if name in ("SRC", "FORMAT") or field.metadata["parse"] is options.path:
-        raise Failure(f"{name} goes with `run`: a sweep runs apps, and writes only to OUT")
-    holds_commas = isinstance(field.default, tuple) or "Path" in str(field.type)
-    if holds_commas or name in run.MEANS or (name == "CHIP" and _is_file(text)):
+    kind = options.FIELDS[name].sweep
+    if kind is InSweep.REFUSED:
+        raise Failure(f"{name} goes with `run`: a sweep writes only to OUT")
+    if kind is not InSweep.LIST or (name in ("CHIP", "PROGRAM", "STDIN") and _is_file(text)):
         return [text]
     return _split(name, text)
 
@@ -45,14 +72,19 @@ def _is_file(text: str) -> bool:
         return False
 
 
-def _parameter_axes(text: str) -> Axes:
+def _word_axes(option: str, text: str) -> Axes:
+    """From words such as arc=9,12."""
     axes = {}
-    for word in options.parse_value("ARGS", text, options.words):
+    for word in table.parse_value(option, text, words):
         name, equals, values = word.partition("=")
         if not equals:
-            raise Failure(f"ARGS: '{word}' is not of the form name=value")
+            raise Failure(f"{option}: '{word}' is not of the form name=value")
         axes[name] = _split(name, values)
     return axes
+
+
+def _as_words(values: Given) -> str:
+    return shlex.join(map("=".join, values.items()))
 
 
 def _product(axes: Axes) -> Iterator[Given]:
@@ -98,28 +130,43 @@ def _arguments(app: catalogue.App, parameters: Axes) -> list[Given]:
     choices = _choices(app, parameters)
     own = {name: [v for v in parameters[name] if v in choices.get(name, [])] for name in parameters}
     return [
-        {"ARGS": shlex.join(map("=".join, values.items()))} if values else {}
+        {"ARGS": _as_words(values)} if values else {}
         for values in _product({name: own[name] for name in own if own[name]})
     ]
 
 
-def _expand(given: Given) -> Iterator[Given]:
-    if "APP" not in given and "SRC" not in given:
-        raise Failure("give APP, as in APP=all; `make list` names the apps")
+def _axes(given: Given) -> Axes:
     axes = {name: _axis(name, given[name]) for name in options.FIELDS if name in given}
-    parameters = _parameter_axes(axes.pop("ARGS", [""])[0])
-    count = math.prod(map(len, [*axes.values(), *parameters.values()]))
-    if count > MOST_RUNS:
-        raise Failure(f"the lists make {count:,} combinations; a sweep takes {MOST_RUNS:,} at most")
-    names = axes.pop("APP")
+    if "SET" in given:
+        keys = _word_axes("SET", given["SET"])
+        _check_count(math.prod(map(len, keys.values())))
+        axes["SET"] = list(map(_as_words, _product(keys)))
+    for name in axes.keys() & {"ARGS", "ENV", "CFLAGS"} if run.is_program(given) else ():
+        axes[name] = _brace_lists(given[name])
+    return axes
+
+
+def _expand(given: Given, *others: object) -> Iterator[Given]:
+    if "APP" not in given and not run.is_program(given):
+        raise Failure("give APP, as in APP=all, or SRC or PROGRAM; `make list` names the apps")
+    axes = _axes(given)
+    parameters = {} if run.is_program(given) else _word_axes("ARGS", axes.pop("ARGS", [""])[0])
+    _check_count(math.prod(map(len, [*axes.values(), *parameters.values()])))
+    names = axes.pop("APP", [])
     harts = {"HARTS": axes.pop("HARTS")} if "HARTS" in axes else {}
 
     # What can be refused without a build goes first.
-    for each in _product({"APP": names[:1]} | axes | harts):
-        options.check_for_run(run.parse(each))
-        run.paths(run.parse(each))
-    for name in axes.get("CHIP", []):
-        chip.load(name)
+    first_app = {"APP": names[:1]} if names else {}
+    combinations = [run.parse(each) for each in _product(first_app | axes | harts)]
+    for each in combinations:
+        request.check(each)
+        run.paths(each)
+    table.check_files(*combinations, *others)
+    for name, changes in dict.fromkeys((each.chip, each.set) for each in combinations):
+        chip.load(name, changes)
+    if not names:
+        yield from _product(axes | harts)
+        return
 
     with job.built(run.parse(next(_product(axes)))) as built:
         apps = _chosen_apps(names, built.apps())
@@ -131,24 +178,32 @@ def _expand(given: Given) -> Iterator[Given]:
             yield {"APP": app.app} | rest | arguments | size
 
 
-def _check(given: Given) -> tuple[dict[str, str], int]:
+def _check(given: Given, asked: Given) -> tuple[dict[str, str], int]:
     try:
         with job.built(run.parse(given)) as built:
+            if run.is_program(given):
+                built.check_program()
+                return run.digests(built), built.options.ram or PROGRAM_MEMORY
             built.prepare()
             return run.digests(built), built.plan()
     except Failure as failure:
-        where = f"nothing was run, because of {views.describe(run.settings(given))}"
+        where = f"nothing was run, because of {views.describe(run.settings(asked))}"
         raise Failure(f"{where}: {failure}" if str(failure) else where, failure.status) from None
 
 
-def runs(given: Given) -> list[Run]:
-    """In the order of the lists, with HARTS changing fastest, and none twice."""
+def runs(given: Given, *others: object, stage: Stage | None = None) -> list[Run]:
+    """In the order of the lists, with HARTS changing fastest, and none twice.
+
+    `others` are the values of the command's own options. A program needs a `stage`.
+    """
     checked = {}
     found: dict[str, Run] = {}
-    for each in _expand(given):
+    for asked in _expand(given, *others):
+        each = stage.given(asked) if stage else asked
         kind = json.dumps({name: each[name] for name in each if name not in SHAPE})
         if kind not in checked:
-            checked[kind] = _check(each)
-        planned = Run(each, run.settings(each), *checked[kind])
+            checked[kind] = _check(each, asked)
+        planned = Run(each, run.settings(asked), *checked[kind])
+        planned = stage.furnished(planned, asked) if stage else planned
         found.setdefault(planned.id, planned)
     return list(found.values())

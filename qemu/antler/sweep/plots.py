@@ -5,11 +5,12 @@ import io
 import itertools
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from antler.sweep import views
@@ -30,15 +31,25 @@ STYLE = {
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
 MARKERS = "os^Dv<>P"
-ACTIVITIES = {"compute": "#0072b2", "communication": "#e69f00", "runtime": "#009e73", "idle": ".8"}
+CAUSES = {
+    "useful": "#0072b2",
+    "serial": "#cc79a7",
+    "imbalance": "#cccccc",
+    "locks": "#d55e00",
+    "compute": "#0072b2",
+    "communication": "#e69f00",
+    "idle": "#cccccc",
+    "memory": "#e69f00",
+    "runtime": "#009e73",
+}
 ENERGY_AXES = {
     "cycles": "time to solution, cycles",
     "energy_joules": "estimated energy, J",
     "power_watts": "estimated mean power, W",
 }
-WIDEST_LINEAR = 16  # a wider range of harts gets logarithmic axes
-MOST_PANELS = 24
-MOST_BARS = 40  # in a figure
+WIDEST_LINEAR = 16  # a wider range gets a logarithmic axis
+MAX_PANELS = 24
+MAX_BARS = 40  # in a figure
 LABEL_WIDTH = 60  # characters
 
 Series = list[tuple[str, list[Record]]]
@@ -63,26 +74,64 @@ def _wrapped(label: str) -> str:
     return textwrap.fill(label, LABEL_WIDTH)
 
 
-def _panels(entries: Sequence[Record]) -> list[Series]:
+def _panels(entries: Sequence[Record], axis: str = "HARTS") -> list[Series]:
     """Lines share a panel if they share an ideal, and the colours go round."""
-    series = views.series(entries)
+    series = views.series(entries, axis)
     crowded = len(series) > len(COLOURS)
-    groups: dict[tuple[int, str], Series] = {}
+    groups: dict[object, Series] = {}
     for label, runs in series.items():
-        key = views.compute_harts(runs[0]), runs[0]["app"] if crowded else ""
-        groups.setdefault(key, []).append((label, runs))
+        base = views.compute_harts(runs[0]) if axis == "HARTS" else 0
+        app = views.settings(runs[0])["APP"] if crowded else ""
+        groups.setdefault((base, app, runs[0].get("cycles_are")), []).append((label, runs))
     size = len(COLOURS)
-    return [lines[i : i + size] for lines in groups.values() for i in range(0, len(lines), size)]
+    found = [lines[i : i + size] for lines in groups.values() for i in range(0, len(lines), size)]
+    return found[:MAX_PANELS]
 
 
-def _mark_harts(axes: Axes, counts: list[int]) -> None:
-    ticks = counts[:1]
-    place = axes.xaxis.get_transform().transform
-    for count in counts:
-        if place(count) - place(ticks[-1]) > (place(counts[-1]) - place(counts[0])) / 20:
-            ticks.append(count)
-    axes.set_xticks(ticks, map(str, ticks))
-    axes.set_xlabel("compute harts")
+def _mark(axes: Axes, axis: str, names: Mapping[float, str]) -> None:
+    """Labels the x axis, at those of the places that have room."""
+    places = sorted(names)
+    ticks = places[:1]
+    at = axes.xaxis.get_transform().transform
+    for place in places:
+        if at(place) - at(ticks[-1]) > (at(places[-1]) - at(places[0])) / 20:
+            ticks.append(place)
+    room = LABEL_WIDTH * axes.get_position().width / len(ticks)
+    texts = [textwrap.fill(names[place], LABEL_WIDTH // 2) for place in ticks]
+    slanted = max(map(len, texts)) > room + 2
+    axes.set_xticks(ticks, texts, rotation=30 * slanted, ha="right" if slanted else "center")
+    axes.set_xlabel("compute harts" if axis == "HARTS" else views.printable(axis))
+
+
+def _legend(axes: Axes, lines: Sequence[Line2D], texts: Sequence[str], corner: str) -> None:
+    beside = corner == "beside" or max(map(len, texts)) > LABEL_WIDTH * 2 / 3  # or it covers lines
+    where = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if beside else {"loc": corner}
+    axes.legend(lines, list(map(_wrapped, texts)), **where)
+
+
+def _draw_against(axes: Axes, lines: Series, axis: str, field: str) -> list[Line2D]:
+    """A field of the report, against a setting. Values that are no numbers stand evenly apart."""
+    runs = [entry for _, each in lines for entry in each]
+    names = views.ticks(runs, axis)
+    places = [views.magnitude(entry, axis) or 0.0 for entry in runs]
+    if any(views.magnitude(entry, axis) is None for entry in runs):
+        places = list(map(list(dict.fromkeys(names)).index, names))
+    elif min(places) and max(places) / min(places) > WIDEST_LINEAR:
+        axes.set_xscale("log", base=2)
+    if axis == "HARTS":
+        names = [f"{place:g}" for place in places]
+    drawn, rest = [], iter(places)
+    for (_, each), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
+        x, y = list(itertools.islice(rest, len(each))), [entry[field] for entry in each]
+        drawn += axes.plot(x, y, color=colour, marker=marker, markersize=5, linewidth=1.5)
+    if axes.dataLim.ymax > WIDEST_LINEAR * axes.dataLim.ymin > 0:
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(0, axes.dataLim.ymax * 1.08)
+    axes.yaxis.set_major_formatter(EngFormatter())
+    _mark(axes, axis, dict(zip(places, names, strict=True)))
+    axes.grid()
+    return drawn
 
 
 def _draw_speedup(axes: Axes, lines: Series) -> None:
@@ -96,10 +145,8 @@ def _draw_speedup(axes: Axes, lines: Series) -> None:
         drawn = axes.plot(harts, gains, color=colour, marker=marker, markersize=5, linewidth=1.5)
         legend.append((gains[-1], label, drawn[0]))
     legend.sort(key=lambda item: -item[0])
-    texts = [_wrapped(f"{gain:.1f}\N{MULTIPLICATION SIGN}  {label}") for gain, label, _ in legend]
-    # Long labels would cover the lines.
-    beside = {"bbox_to_anchor": (1, 1)} if max(map(len, texts)) > LABEL_WIDTH / 2 else {}
-    axes.legend([line for *_, line in legend], texts, loc="upper left", **beside)
+    texts = [f"{gain:.1f}\N{MULTIPLICATION SIGN}  {label}" for gain, label, _ in legend]
+    _legend(axes, [line for *_, line in legend], texts, "upper left")
 
     if ideal > WIDEST_LINEAR:
         axes.set_xscale("log", base=2)
@@ -107,53 +154,61 @@ def _draw_speedup(axes: Axes, lines: Series) -> None:
         axes.yaxis.set_major_formatter("{x:g}")
     else:
         axes.set_ylim(bottom=0)
-    _mark_harts(axes, counts)
+    _mark(axes, "HARTS", {count: str(count) for count in counts})
     axes.set_ylabel(f"speed-up over {base} hart{'s' * (base > 1)}")
     axes.grid()
 
 
-def speedup(entries: Sequence[Record]) -> Figure | None:
-    panels = _panels(entries)[:MOST_PANELS]
-    if not panels:
+def _stacked(
+    entries: Sequence[Record], axis: str, draw: Callable[[Axes, Series], None]
+) -> Figure | None:
+    if not (panels := _panels(entries, axis)):
         return None
-    figure = Figure(figsize=(7, 4.6 * len(panels)))
-    grid = figure.subplots(len(panels), squeeze=False, gridspec_kw={"hspace": 0.25})
+    figure = Figure(figsize=(6.4, 4.4 * len(panels)))
+    grid = figure.subplots(len(panels), squeeze=False, gridspec_kw={"hspace": 0.35})
     native = any(entry.get("timing") == "native" for entry in entries)
     title = views.common(entries) + " (native cycles are the host's clock)" * native
     for axes, lines in zip(grid.flat, panels, strict=True):
-        _draw_speedup(axes, lines)
-        axes.set_title(_wrapped(title))
+        draw(axes, lines)
+        axes.set_title(textwrap.fill(title, LABEL_WIDTH, max_lines=3))
     return figure
 
 
-def _draw_energy(lines: Series) -> Figure:
+def speedup(entries: Sequence[Record]) -> Figure | None:
+    return _stacked(entries, "HARTS", _draw_speedup)
+
+
+def cycles(entries: Sequence[Record], axis: str) -> Figure | None:
+    def draw(axes: Axes, lines: Series) -> None:
+        drawn = _draw_against(axes, lines, axis, "cycles")
+        _legend(axes, drawn, [label for label, _ in lines], "beside" if lines[3:] else "best")
+        axes.set_ylabel("cycles")
+
+    return _stacked(entries, axis, draw)
+
+
+def overview(entries: Sequence[Record]) -> Figure | None:
+    """The speed-up; or with HARTS fixed, cycles against the first setting that varies."""
+    axis = views.main_axis(entries)
+    return speedup(entries) if axis == "HARTS" else cycles(entries, axis)
+
+
+def _draw_energy(lines: Series, axis: str) -> Figure:
     figure = Figure(figsize=(11, 3.4))
     grid = figure.subplots(1, len(ENERGY_AXES), gridspec_kw={"wspace": 0.3})
-    counts = sorted({views.compute_harts(entry) for _, runs in lines for entry in runs})
     for axes, (field, title) in zip(grid, ENERGY_AXES.items(), strict=True):
-        for (label, runs), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
-            harts, values = list(map(views.compute_harts, runs)), [entry[field] for entry in runs]
-            axes.plot(
-                harts, values, color=colour, marker=marker, markersize=4, label=_wrapped(label)
-            )
-        if counts[-1] / counts[0] > WIDEST_LINEAR:
-            axes.set_xscale("log", base=2)
-        if axes.dataLim.ymax / axes.dataLim.ymin > WIDEST_LINEAR:
-            axes.set_yscale("log")
-        else:
-            axes.set_ylim(bottom=0)
-        axes.yaxis.set_major_formatter(EngFormatter())
-        _mark_harts(axes, counts)
+        drawn = _draw_against(axes, lines, axis, field)
         axes.set_title(title)
-        axes.grid()
-    grid[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
+    labels = [_wrapped(label) for label, _ in lines]
+    grid[0].legend(drawn, labels, loc="lower left", bbox_to_anchor=(0, 1.1), ncols=2)
     return figure
 
 
 def energy(entries: Sequence[Record]) -> Iterator[Figure]:
-    """Time, energy and power against harts, after Figures 3 and 4 of the CAP Bench paper."""
+    """Time, energy and power, after Figures 3 and 4 of the CAP Bench paper."""
     priced = [entry for entry in entries if entry.get("energy_joules")]
-    return map(_draw_energy, _panels(priced)[:MOST_PANELS])
+    axis = views.main_axis(priced)
+    return (_draw_energy(lines, axis) for lines in _panels(priced, axis))
 
 
 def _draw_breakdown(bars: Sequence[tuple[str, Record]]) -> Figure:
@@ -167,7 +222,7 @@ def _draw_breakdown(bars: Sequence[tuple[str, Record]]) -> Figure:
     spare = itertools.cycle(COLOURS[3:])
     for name in dict.fromkeys(name for part in parts for name in part):
         shares = [part.get(name, 0) / sum(part.values()) for part in parts]
-        colour = ACTIVITIES.get(name) or next(spare)
+        colour = CAUSES.get(name) or next(spare)
         axes.barh(places, shares, 0.75, left, color=colour, label=views.printable(name))
         left = [start + share for start, share in zip(left, shares, strict=True)]
     axes.set_yticks(places, labels)
@@ -184,7 +239,7 @@ def breakdowns(entries: Sequence[Record]) -> Iterator[tuple[str, Figure]]:
     apps: dict[str, list[tuple[str, Record]]] = {}
     for label, entry in zip(views.labels(entries), entries, strict=True):
         if views.cycles(entry) and any(entry.get("hart_cycles", {}).values()):
-            apps.setdefault(entry["app"], []).append((label, entry))
+            apps.setdefault(views.settings(entry)["APP"], []).append((label, entry))
     for app, bars in apps.items():
-        for start in range(0, len(bars), MOST_BARS):
-            yield app, _draw_breakdown(bars[start : start + MOST_BARS])
+        for start in range(0, len(bars), MAX_BARS):
+            yield app, _draw_breakdown(bars[start : start + MAX_BARS])

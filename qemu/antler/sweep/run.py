@@ -6,27 +6,27 @@ import json
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from antler import options
+from antler.config import options, table
+from antler.config.table import Given, InSweep
+from antler.config.values import path
 from antler.errors import Failure
-from antler.job import Job
+from antler.job import request
+from antler.job.hosted import Job
 from antler.paths import CHIPS, ROOT
 
-# These say how to carry out a run, and leave its report as it is.
-MEANS = {"TIMEOUT", "QEMU", "CROSS_COMPILE", "SBI"}
-
-Given = dict[str, str]  # options as typed, one value each
-Settings = dict[str, Any]  # options in capitals, and the app's parameters
+Settings = dict[str, Any]  # options in capitals, the chip's keys, and the app's parameters
+WORKDIR = "WORKDIR"  # among a worker's options, the archive of a program's working folder
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _digest_files(files: Iterable[Path]) -> str:
+def digest_files(files: Iterable[Path]) -> str:
     parts = b""
     for file in files:
         with file.open("rb") as stream:
@@ -35,22 +35,18 @@ def _digest_files(files: Iterable[Path]) -> str:
 
 
 def parse(given: Given) -> options.Options:
-    return options.parse(given | {"FORMAT": "json"})
-
-
-def _values(chosen: options.Options) -> dict[str, Any]:
-    return {name: getattr(chosen, field.name) for name, field in options.FIELDS.items()}
+    return request.parse(given | {"FORMAT": "json"})
 
 
 def paths(chosen: options.Options) -> dict[str, list[Path]]:
     """The user's files and folders that the run reads, by option."""
     found = {}
-    for name, value in _values(chosen).items():
+    for name, value in table.values_of(chosen).items():
         members = value if isinstance(value, tuple) else (value,)
-        if members and isinstance(members[0], Path):
+        if members and isinstance(members[0], Path) and not options.FIELDS[name].writes:
             found[name] = list(members)
     if chosen.chip not in (preset.stem for preset in CHIPS.glob("*.toml")):
-        found["CHIP"] = [options.path(chosen.chip)]
+        found["CHIP"] = [path(chosen.chip)]
     for name, named in found.items():
         for each in named:
             if each.exists() and not (each.is_file() or each.is_dir()):
@@ -68,31 +64,43 @@ def digests(built: Job) -> dict[str, str]:
     unused = () if built.options.vector else ("vector.",)
     values = {key: value for key, value in built.chip.values.items() if not key.startswith(unused)}
     found = {
-        "image": _digest_files([stripped]),
+        "image": digest_files([stripped]),
         "chip": digest(json.dumps(values, sort_keys=True).encode()),
     }
     if built.model:
-        found["model"] = _digest_files(sorted((ROOT / "qemu" / "model").rglob("*.[ch]")))
+        found["model"] = digest_files(sorted((ROOT / "qemu" / "model").rglob("*.[ch]")))
     for name, members in paths(built.options).items():
-        if name != "CHIP" and members[0].is_file():  # a folder's sources are in the image
-            found[name.lower()] = _digest_files(members)
+        # The chip's values stand for its file, and the image for a program and a folder's sources.
+        if name not in ("CHIP", "SRC", "PROGRAM") and members[0].is_file():
+            found[name.lower()] = digest_files(members)
     return found
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, tuple):
-        return shlex.join(map(str, value))
-    return os.fspath(value) if isinstance(value, Path) else value
+        value = shlex.join(map(str, value))
+    if isinstance(value, str | Path):  # JSON cannot hold bytes that are not UTF-8
+        return os.fsencode(value).decode(errors="backslashreplace")
+    return value
+
+
+def is_program(asked: Collection[str]) -> bool:
+    return "SRC" in asked or "PROGRAM" in asked
 
 
 def settings(given: Given) -> Settings:
     """What was asked for, in one spelling: SCRATCH=1M and SCRATCH=1024K give the same."""
     chosen = parse(given)
-    found = {"APP": chosen.app, "CLASS": chosen.class_ or "tiny", "HARTS": chosen.harts}
-    for name, value in _values(chosen).items():
-        if name in given and name not in MEANS and name != "ARGS":
+    found: Settings = {"APP": chosen.app, "CLASS": chosen.class_ or "tiny", "HARTS": chosen.harts}
+    split = {"SET": chosen.set, "ARGS": sorted(chosen.args)}  # into a setting for each word
+    if chosen.runs_a_program:
+        name = chosen.program.name if chosen.program else chosen.src[0].stem
+        found = {"APP": _plain(name), "HARTS": chosen.harts}
+        del split["ARGS"]
+    for name, value in table.values_of(chosen).items():
+        if name in given.keys() - split and options.FIELDS[name].sweep != InSweep.UNRECORDED:
             found[name] = _plain(value)
-    return found | dict(sorted(word.partition("=")[::2] for word in chosen.args))
+    return found | dict(_plain(w).partition("=")[::2] for words in split.values() for w in words)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -101,9 +109,16 @@ class Run:
     settings: Settings
     digests: dict[str, str]
     memory: int  # bytes of DRAM
+    archive: Path | None = None  # of a program's working folder
+    sources: Mapping[Path, bytes] = dataclasses.field(default_factory=dict)  # SRC, and its headers
+    as_typed: Mapping[str, str] = dataclasses.field(default_factory=dict)  # for a report's fields
+
+    def paths(self) -> dict[str, list[Path]]:
+        """All that a host needs a copy of."""
+        return paths(parse(self.given)) | ({WORKDIR: [self.archive]} if self.archive else {})
 
     @property
     def id(self) -> str:
-        defaults = _values(options.Options())
+        defaults = table.values_of(options.Options())
         changed = {k: v for k, v in self.settings.items() if v != defaults.get(k)}
         return digest(json.dumps([changed, self.digests], sort_keys=True).encode())

@@ -1,34 +1,44 @@
 """A sweep's folder. docs/sweeps.md gives the format, which every later release must read."""
 
 import contextlib
+import csv
 import fcntl
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from antler import files
 from antler.errors import Failure
-from antler.sweep.run import Run
+from antler.sweep.run import Run, is_program
 
 FORMAT = 1
 SCHEMA = 1  # of the firmware's report
 RESULTS, EARLIER = "results.jsonl", "earlier.jsonl"
 CSV, PAGE, PICTURE = "results.csv", "report.html", "speedup.png"
+DRAFT = ".antler-draft"  # under the lock one name does for all, so a killed sweep's does not stay
+
+# A PNG at 130 dots an inch that does not name its software.
+PICTURE_START = re.compile(rb"(?s)\x89PNG.{29}\0\0\0\x09pHYs(\0\0\x13\xfe){2}.{9}IDAT")
+PAGE_SHAPE = re.compile(rb"(?s)<!DOCTYPE html>.{0,200}<title>Antler sweep</title>.*</html>\s*")
+LINE_START = b'{"schema":'
 
 Record = dict[str, Any]  # a run's report, whatever its fields, and "sweep"
 
 
 def record(run: Run, report: Record | None, status: int, error: str = "") -> Record:
-    asked = {name.lower(): run.settings[name] for name in ("APP", "CLASS", "HARTS")}
+    asked = {n.lower(): run.settings[n] for n in ("APP", "CLASS", "HARTS") if n in run.settings}
+    asked |= {} if is_program(run.settings) else {"verified": False}
     about = {"format": FORMAT, "id": run.id, "settings": run.settings, "digests": run.digests}
     about |= {"status": status} | ({"error": error} if status else {})
-    return (report or {"schema": SCHEMA, **asked, "verified": False}) | {"sweep": about}
+    return (report or {"schema": SCHEMA, **asked}) | {"sweep": about}
 
 
 def is_finished(entry: Record) -> bool:
-    """Whether it got as far as a report. A time limit or a lost host may not strike twice."""
-    return "result" in entry or not entry["sweep"]["status"]
+    """Whether it got as far as a verdict. A time limit or a lost host may not strike twice."""
+    return ("result" in entry and not entry.get("partial")) or not entry["sweep"]["status"]
 
 
 def _parse(line: bytes, place: str) -> Record:
@@ -55,10 +65,30 @@ def read(file: Path) -> list[Record]:
         try:
             entries += [_parse(line, f"{file}:{number}")] if line.strip() else []
         except (ValueError, RecursionError) as error:
-            torn = isinstance(error, json.JSONDecodeError | UnicodeError) and line[0] in b"{\0"
+            starts_well = LINE_START.startswith(line[: len(LINE_START)].rstrip(b"\0"))
+            torn = isinstance(error, json.JSONDecodeError | UnicodeError) and starts_well
             if number < len(lines) or not torn:
                 raise Failure(f"{file}:{number}: this line is not a run of a sweep") from None
     return entries
+
+
+def _is_table(file: Path) -> bool:
+    lines = file.read_text("utf-8").splitlines()
+    with contextlib.suppress(csv.Error):
+        heading, *rows = csv.reader(lines)
+        is_ours = "sweep.format" in heading and heading[-1].startswith("sweep.")
+        return is_ours and all(len(row) == len(heading) for row in rows)
+    return False
+
+
+# How to tell each file from one of the user's, in a folder of this release or any earlier one.
+FILES: dict[str, files.Recognizer] = {
+    RESULTS: lambda file: read(file) is not None,
+    EARLIER: lambda file: read(file) is not None,
+    CSV: _is_table,
+    PAGE: lambda file: PAGE_SHAPE.fullmatch(file.read_bytes()),
+    PICTURE: lambda file: PICTURE_START.match(file.read_bytes()),
+}
 
 
 def _lines(entries: Iterable[Record]) -> bytes:
@@ -74,12 +104,7 @@ def _write(file: Path, mode: str, data: bytes) -> None:
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        """Refuses at once a folder that the sweep could not use."""
-        if path.exists() and not path.is_dir():
-            raise Failure(f"OUT={path}: it is not a folder")
         self.path = path
-        self._stored(RESULTS)
-        self._stored(EARLIER)
 
     def _stored(self, name: str) -> dict[str, Record]:
         file = self.path / name
@@ -101,10 +126,14 @@ class Folder:
             yield
 
     def replace(self, name: str, data: bytes) -> None:
-        # Under the lock one name does for all drafts, so a killed sweep's is not left for ever.
-        draft = self.path / ".draft"
-        _write(draft, "wb", data)
-        draft.replace(self.path / name)
+        file, draft = self.path / name, self.path / DRAFT
+        files.check_ours("OUT", file, FILES[name])  # again, for a sweep may take days
+        try:
+            with files.writing(file):
+                _write(draft, "wb", data)
+                draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _known(self) -> dict[str, Record]:
         stored = self._stored(EARLIER) | self._stored(RESULTS)
@@ -126,11 +155,13 @@ class Folder:
         if others.keys() - earlier.keys():  # first, so that no run is ever in neither file
             self.replace(EARLIER, _lines((earlier | others).values()))
         for name in (CSV, PAGE, PICTURE):
+            files.check_ours("OUT", self.path / name, FILES[name])
             (self.path / name).unlink(missing_ok=True)
         self.save(done.values())
 
     def append(self, entry: Record) -> None:
-        _write(self.path / RESULTS, "ab", _lines([entry]))
+        with files.writing(self.path / RESULTS):
+            _write(self.path / RESULTS, "ab", _lines([entry]))
 
     def save(self, entries: Iterable[Record]) -> None:
         self.replace(RESULTS, _lines(entries))

@@ -3,15 +3,19 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from antler.options import UNITS
+from antler.config.values import UNITS
+from antler.errors import TIMED_OUT
+from antler.sweep import run
 from antler.sweep.run import Settings
 from antler.sweep.store import Record
 
 SIZES = ("SCRATCH", "STACK", "RAM")
 WORD_GROUPS = ("params", "result", "settings", "digests")  # their fields differ from app to app
+TABLES = ("profile", "stats", "scaling_sources", "lines")  # which only results.jsonl can hold
 
 Table = list[list[str]]  # headings first
 
@@ -23,6 +27,10 @@ def printable(text: str) -> str:
 
 def settings(entry: Record) -> Settings:
     return {"APP": entry["app"]} | dict(entry["sweep"]["settings"])
+
+
+def is_program(entry: Record) -> bool:
+    return run.is_program(settings(entry))
 
 
 def has_failed(entry: Record) -> bool:
@@ -87,32 +95,74 @@ def error(entry: Record) -> str:
     return printable(" ".join(str(entry["sweep"].get("error", "")).split()))
 
 
+def ending(entry: Record) -> str:
+    if entry["sweep"]["status"] == TIMED_OUT:
+        return "timed out"
+    return "failed" if has_failed(entry) else "ok"
+
+
 def outcome(entry: Record) -> str:
     if has_failed(entry):
-        return f"failed: {error(entry)}"
+        return f"{ending(entry)}: {error(entry)}"
     return f"{entry['cycles']:,} cycles" if cycles(entry) else "done"
 
 
-def series(entries: Sequence[Record]) -> dict[str, list[Record]]:
-    """Good runs that differ only in HARTS, by label, fewest harts first; at least two each."""
-    names = set(varying([settings(entry) for entry in entries])) - {"HARTS"}
+def magnitude(entry: Record, axis: str) -> float | None:
+    """Its place along that setting, if the value is a number."""
+    if axis == "HARTS":
+        return compute_harts(entry)
+    text = str(settings(entry)[axis])
+    return float(text) if re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?", text) else None
+
+
+def ticks(runs: Sequence[Record], axis: str) -> list[str]:
+    """Their values of that setting. Of several words, as ARGS has, only those that differ."""
+    values = [setting(axis, settings(entry)[axis]).split(" ") for entry in runs]
+    if len(set(map(len, values))) == 1:
+        differing = [words for words in zip(*values, strict=True) if len(set(words)) > 1]
+        values = list(map(list, zip(*differing, strict=True))) or values
+    return list(map(" ".join, values))
+
+
+def series(entries: Sequence[Record], axis: str = "HARTS") -> dict[str, list[Record]]:
+    """Good runs that differ only in that setting, by label, in its order; at least two each."""
+    names = set(varying([settings(entry) for entry in entries])) - {axis}
     found: dict[str, list[Record]] = {}
     for entry in filter(cycles, entries):
-        found.setdefault(describe(settings(entry), names), []).append(entry)
-    return {label: sorted(runs, key=compute_harts) for label, runs in found.items() if runs[1:]}
+        if axis in settings(entry):
+            found.setdefault(describe(settings(entry), names), []).append(entry)
+    for runs in found.values():
+        if all(magnitude(entry, axis) is not None for entry in runs):
+            runs.sort(key=lambda entry: magnitude(entry, axis) or 0)
+    units = {label: {entry.get("cycles_are") for entry in runs} for label, runs in found.items()}
+    return {label: runs for label, runs in found.items() if runs[1:] and len(units[label]) == 1}
 
 
-def summary(entries: Sequence[Record]) -> Table:
+def axes(entries: Sequence[Record]) -> list[str]:
+    """The settings along which there is a series, with HARTS first."""
+    names = varying([settings(entry) for entry in entries])
+    return sorted((name for name in names if series(entries, name)), key="HARTS".__ne__)
+
+
+def main_axis(entries: Sequence[Record]) -> str:
+    return next(iter(axes(entries)), "HARTS")
+
+
+def summary(entries: Sequence[Record], with_output: bool = False) -> Table:
     scaling = {}
     for runs in series(entries).values():
         for entry in runs:
             gain = runs[0]["cycles"] / entry["cycles"]
             ideal = compute_harts(entry) / compute_harts(runs[0])
             scaling[entry["sweep"]["id"]] = [f"{gain:.2f}", f"{ideal:.2f}"]
-    rows = [["run", "cycles", "speed-up", "ideal", "instructions", "verified"]]
+    rows = [["run", "cycles", "speed-up", "ideal", "instructions", "verified", "status", "output"]]
     for label, entry in zip(labels(entries), entries, strict=True):
         row = [label, number(cycles(entry)), *scaling.get(entry["sweep"]["id"], ["", ""])]
-        rows.append([*row, number(entry.get("instructions")), "NO" if has_failed(entry) else "yes"])
+        row.append(number(None if entry.get("partial") else entry.get("instructions")))
+        row += (
+            ["", ending(entry)] if is_program(entry) else ["NO" if has_failed(entry) else "yes", ""]
+        )
+        rows.append([*row, word(entry["sweep"].get("output", "")) * with_output])
     return without_empty_columns(rows)
 
 
@@ -131,7 +181,7 @@ def flatten(fields: Record, prefix: str = "") -> Record:
     """As the firmware's CSV has it: a group is dotted columns, or one of name=value words."""
     flat = {}
     for name, value in fields.items():
-        if name == "profile":  # tables of its own, which only results.jsonl can hold
+        if name in TABLES:
             continue
         if isinstance(value, dict) and name in WORD_GROUPS:
             flat[prefix + name] = " ".join(f"{word(k)}={word(v)}" for k, v in value.items())
@@ -142,12 +192,17 @@ def flatten(fields: Record, prefix: str = "") -> Record:
     return flat
 
 
+def _chip_keys(entry: Record) -> Record:
+    """Those of SET, each in a column that a spreadsheet can plot against."""
+    return {f"set.{key}": value for key, value in settings(entry).items() if "." in key}
+
+
 def everything(entries: Sequence[Record]) -> list[list[Any]]:
     """Every field of every record, known to us or not, with the sweep's own last."""
-    rows = [flatten(entry) for entry in entries]
+    rows = [flatten(entry) | _chip_keys(entry) for entry in entries]
     fullest_first = sorted(rows, key=len, reverse=True)
     names = list(dict.fromkeys(name for row in fullest_first for name in row))
-    names.sort(key=lambda name: name.startswith("sweep."))
+    names.sort(key=lambda name: (name == "check_share", name.startswith("sweep.")))
     return [names, *([row.get(name) for name in names] for row in rows)]
 
 

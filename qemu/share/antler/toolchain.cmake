@@ -1,23 +1,21 @@
 # cmake --toolchain PREFIX/share/antler/toolchain.cmake
+# In a checkout, PREFIX is qemu.
 
 get_filename_component(ANTLER_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR riscv)
-set(CMAKE_C_COMPILER "${ANTLER_PREFIX}/bin/antler-cc")
-set(CMAKE_CXX_COMPILER "${ANTLER_PREFIX}/bin/antler-c++")
+# From these names CMake finds antler-ar and the rest.
+set(CMAKE_C_COMPILER "${ANTLER_PREFIX}/bin/antler-gcc")
+set(CMAKE_CXX_COMPILER "${ANTLER_PREFIX}/bin/antler-g++")
 if(NOT CMAKE_CROSSCOMPILING_EMULATOR)
   set(CMAKE_CROSSCOMPILING_EMULATOR "${ANTLER_PREFIX}/bin/antler" run --)
 endif()
-
-# CMake would guess these from the compiler's name, and end up with the host's.
-foreach(tool ar ranlib nm objcopy objdump strip)
-  string(TOUPPER ${tool} name)
-  find_program(CMAKE_${name} riscv64-unknown-elf-${tool})
-endforeach()
 
 # The host's libraries and headers are of no use here. Name your own with CMAKE_PREFIX_PATH.
 set(CMAKE_IGNORE_PREFIX_PATH / /usr /usr/local)
 
 # For find_library(... m).
-file(GLOB CMAKE_LIBRARY_PATH "${ANTLER_PREFIX}/lib/antler/.cache/newlib/rv64gc-*/lib")
+file(REAL_PATH "${ANTLER_PREFIX}/bin/antler" ANTLER_COMMAND)
+get_filename_component(ANTLER_ROOT "${ANTLER_COMMAND}/../../.." ABSOLUTE)
+file(GLOB CMAKE_LIBRARY_PATH "${ANTLER_ROOT}/.cache/newlib/rv64gc-*/lib")

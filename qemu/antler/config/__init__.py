@@ -1,0 +1,1 @@
+"""What a run is configured by: options, boards, chips and a LiteX SoC's description."""

@@ -1,0 +1,1 @@
+"""Reads ELF files, with pyelftools: contents, symbols, source lines and backtraces."""

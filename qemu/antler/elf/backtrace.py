@@ -1,0 +1,111 @@
+"""Turns the firmware's traces into source lines, by the image's debugging information."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from antler.elf.image import Elf
+from antler.elf.lines import Frame, Lines
+from antler.elf.unwind import Unwinder
+
+OURS = re.compile(r"(runtime|hal|boot)/")
+WAITING = re.compile(r"hal/|runtime/kernel/(wait|scheduler|spinlock)|$")
+REPORTING = re.compile(
+    r"runtime/kernel/(panic|deadlock)\.c|hal/riscv/cpu\.h|hal/boards/host/faults\.c"
+)
+
+
+class Image:
+    def __init__(self, file: Path, toolchain: str) -> None:
+        self.elf = Elf(file)
+        self.lines = Lines(self.elf, toolchain)
+        self.frames = self.lines.frames
+        self.unwind = Unwinder(self.elf).unwind
+
+    def is_programs(self, address: int) -> bool:
+        """Rather than the runtime's or a library's code, by linker/antler.ld."""
+        at = self.elf.addresses
+        return at.get("boot_runtime_end", 0) <= address < at.get("boot_library_start", 0)
+
+
+def _split(calls: Iterable[int], image: Image) -> tuple[list[Frame], list[Frame]]:
+    """The runtime's frames that the program was calling, and the program's own."""
+    found = [
+        (f, call) for call in calls for f in image.frames(call) if not REPORTING.match(f.place)
+    ]
+    frames = [frame for frame, _ in found]
+    ours = (OURS.match(f.place) if f.place else not image.is_programs(call) for f, call in found)
+    inner = frames[: len(list(itertools.takewhile(bool, ours)))]
+    return inner, [frame for frame in frames[len(inner) :] if not OURS.match(frame.place)]
+
+
+def _lines(frames: list[Frame]) -> list[str]:
+    lines = []
+    for frame, group in itertools.groupby(frames):
+        times = len(list(group))
+        lines.append(f"    {frame}" + (f", {times} times or more" if times > 1 else ""))
+    return lines
+
+
+def _calls(kind: str, words: list[str], image: Image) -> list[int]:
+    """From a line of hal_trace_print()."""
+    if kind == "calls":
+        return [int(word, 16) for word in words]
+    pc, ra, sp, fp = (int(word, 16) for word in words[:4])
+    mask = (1 << 8 * image.elf.word_size) - 1
+    pairs = (word.split("=") for word in words[4:])
+    stack = {sp + int(offset, 16) & mask: int(value, 16) for offset, value in pairs}
+    return image.unwind(pc, ra, sp, fp, stack.get)
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [list(g) for _, g in itertools.groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return ", ".join(str(r[0][1]) + (f" to {r[-1][1]}" if r[1:] else "") for r in runs)
+
+
+def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
+    """Harts that say the same are named together."""
+    harts: dict[tuple[str, ...], list[int]] = {}
+    for heading, lines in entries:
+        if match := re.match(r"hart (\d+) ", heading):
+            harts.setdefault((heading[match.end() :], *lines), []).append(int(match[1]))
+        else:
+            harts[heading, *lines] = []
+    text = []
+    for (heading, *lines), numbers in harts.items():
+        if numbers[1:]:
+            plural = re.sub(r"^is\b", "are", re.sub(r"^waits\b", "wait", heading))
+            heading = f"harts {_ranges(numbers)} {plural}"
+        elif numbers:
+            heading = f"hart {numbers[0]} {heading}"
+        text += [heading, *lines]
+    return "\n".join(text) + "\n"
+
+
+def explain(fault: str, image: Image) -> str:
+    entries: list[tuple[str, list[str]]] = []
+    for line in fault.splitlines():
+        if entries and re.fullmatch(r"    (stack( \w+){4}( \w+=\w+)*|calls( \w+)*)", line):
+            kind, *words = line.split()
+            heading, lines = entries[-1]
+            inner, outer = _split(_calls(kind, words, image), image)
+            lines += _lines(inner + outer if heading.startswith("antler: ") else outer)
+        else:
+            entries.append((line, []))
+    return _merged(entries)
+
+
+def _location(calls: list[int], image: Image) -> tuple[str, list[str]]:
+    """One function stands for the runtime, so that harts which wait alike look alike."""
+    inner, outer = _split(calls, image)
+    whole = [frames[-1] for call in calls if (frames := image.frames(call))]
+    name = next((f.function for f in whole if f in inner and not WAITING.match(f.place)), None)
+    if name == "ant__work_for_ever":
+        return "is idle", []
+    return f"is in {name or (outer[0].function if outer else 'unknown code')}", _lines(outer)
+
+
+def describe_harts(calls: dict[int, list[int]], image: Image) -> str:
+    places = {hart: _location(calls[hart], image) for hart in sorted(calls)}
+    return _merged((f"hart {hart} {where}", lines) for hart, (where, lines) in places.items())

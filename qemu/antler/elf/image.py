@@ -1,0 +1,93 @@
+"""An image's symbols and contents."""
+
+import bisect
+import functools
+import io
+import struct
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from elftools.elf.elffile import ELFFile
+
+NO_ADDRESS = ("STT_FILE", "STT_TLS")
+
+
+class Symbol(NamedTuple):
+    start: int
+    size: int
+    name: str
+
+
+def hex_words(data: bytes | bytearray) -> str:
+    """For Verilog's $readmemh: a 32-bit word a line."""
+    padded = data + bytes(-len(data) % 4)
+    return "".join(f"{word:08x}\n" for (word,) in struct.iter_unpack("<I", padded))
+
+
+class Elf:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.file = ELFFile(io.BytesIO(path.read_bytes()))
+        self.word_size: int = self.file.elfclass // 8
+        self._segments = list(self.file.iter_segments("PT_LOAD"))
+        self.start: int = min(each["p_paddr"] for each in self._segments if each["p_filesz"])
+        self.end: int = max(each["p_paddr"] + each["p_memsz"] for each in self._segments)
+
+    @functools.cached_property
+    def _symbols(self) -> list[Symbol]:
+        table: Any = self.file.get_section_by_name(".symtab")
+        return [
+            Symbol(each["st_value"], each["st_size"], each.name)
+            for each in (table.iter_symbols() if table else ())
+            if each["st_shndx"] != "SHN_UNDEF" and each["st_info"]["type"] not in NO_ADDRESS
+        ]
+
+    @functools.cached_property
+    def addresses(self) -> dict[str, int]:
+        """Of the symbols that are defined. If a name is both local and global, the latter's."""
+        return {symbol.name: symbol.start for symbol in self._symbols}
+
+    @functools.cached_property
+    def sized(self) -> list[Symbol]:
+        """Functions and variables, by address."""
+        return sorted(symbol for symbol in self._symbols if symbol.size)
+
+    def __getitem__(self, symbol: str) -> int:
+        return self.addresses[symbol]
+
+    def symbol_at(self, address: int) -> Symbol | None:
+        index = bisect.bisect(self.sized, address, key=lambda symbol: symbol.start)
+        symbol = self.sized[index - 1] if index else None
+        return symbol if symbol and address < symbol.start + symbol.size else None
+
+    def markers(self) -> list[tuple[int, ...]]:
+        """Each one's address, event and offset, as hal/events.h describes them."""
+        section = self.file.get_section_by_name(".antler.events")
+        entry = "<IIi" if self.word_size == 4 else "<QQq"
+        return list(struct.iter_unpack(entry, section.data() if section else b""))
+
+    @functools.cached_property
+    def flat(self) -> bytearray:
+        """What a loader puts in RAM, from `start` on."""
+        flat = bytearray()
+        for segment in sorted(self._segments, key=lambda each: each["p_paddr"]):
+            if segment["p_filesz"]:
+                flat += bytes(segment["p_paddr"] - self.start - len(flat)) + segment.data()
+        return flat
+
+    def read(self, address: int, size: int) -> bytes:
+        return bytes(self.flat[address - self.start : address - self.start + size])
+
+    def word(self, address: int) -> int:
+        return int.from_bytes(self.read(address, self.word_size), "little")
+
+    def string(self, address: int) -> str:
+        at = address - self.start
+        return self.flat[at : self.flat.index(0, at)].decode(errors="replace")
+
+    def write(self, address: int, data: bytes) -> None:
+        """Here, and in its file."""
+        self.flat[address - self.start : address - self.start + len(data)] = data
+        with self.path.open("r+b") as stream:
+            stream.seek(next(self.file.address_offsets(address)))
+            stream.write(data)
