@@ -1,4 +1,5 @@
-/* Users' input and output, as files of plain arrays; qemu/antler/arrays.py is the other end.
+/* Users' input and output, as files of plain arrays; qemu/antler/formats/arrays.py is the other
+ * end.
  *
  * A file is a header, and then each array's elements, row by row. All is little-endian.
  * Linked into an image, each array starts at a multiple of 64 bytes, and is used where it lies.
@@ -21,17 +22,11 @@ struct header {
     uint64_t count;
     struct {
         uint64_t type, rows, columns;
-    } shapes[MOST_ARRAYS];
+    } shapes[MAX_ARRAYS];
 };
 
-static ant_array_t inputs[MOST_ARRAYS], outputs[MOST_ARRAYS];
+static ant_array_t inputs[MAX_ARRAYS], outputs[MAX_ARRAYS];
 static size_t input_count, output_count;
-
-static size_t element_size(uint64_t type) {
-    static const uint8_t sizes[] = {
-        [ANT_U8] = 1, [ANT_I32] = 4, [ANT_U32] = 4, [ANT_F32] = 4, [ANT_F64] = 8};
-    return type < sizeof sizes ? sizes[type] : 0;
-}
 
 static size_t size_of(const ant_array_t *array) {
     return array->rows * array->columns * element_size(array->type);
@@ -82,7 +77,7 @@ static void finish(int file) {
 static int read_shapes(void) {
     struct header header;
     int file = read_header(&header);
-    if (memcmp(header.magic, magic, sizeof magic) != 0 || header.count > MOST_ARRAYS)
+    if (memcmp(header.magic, magic, sizeof magic) != 0 || header.count > MAX_ARRAYS)
         ant_app_refuse("the input is not a file of arrays");
 
     input_count = (size_t)header.count;
@@ -144,19 +139,13 @@ const ant_array_t *ant_app_input(unsigned index, ant_type_t type) {
 }
 
 void ant_app_output(ant_array_t array) {
-    if (output_count == MOST_ARRAYS)
-        ant_app_refuse("an app can have %d arrays of output at most", MOST_ARRAYS);
+    if (output_count == MAX_ARRAYS)
+        ant_app_refuse("an app can have %d arrays of output at most", MAX_ARRAYS);
     outputs[output_count++] = array;
 }
 
-/* Flips one bit of the middle element: the top of a real number's fraction, else the lowest. */
-void harness_spoil_output(void) {
-    const ant_array_t *array = &outputs[0];
-    if (!output_count || !size_of(array))
-        ant_app_refuse("it has no output for SPOIL to damage");
-    size_t middle = array->rows / 2 * array->columns + array->columns / 2;
-    size_t bit = array->type == ANT_F64 ? 51 : array->type == ANT_F32 ? 22 : 0;
-    ((uint8_t *)array->data)[middle * element_size(array->type) + bit / 8] ^= 1U << bit % 8;
+const ant_array_t *harness_first_output(void) {
+    return output_count && size_of(outputs) ? outputs : NULL;
 }
 
 void harness_save_output(void) {

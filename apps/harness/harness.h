@@ -6,8 +6,13 @@
 #include <antler/private/report.h>
 #include <stdio.h>
 
-#define MOST_FIELDS 32 /* parameters, and results */
-#define MOST_ARRAYS 8
+#define MAX_FIELDS 32 /* parameters, and results */
+#define MAX_ARRAYS 8
+
+/* 0 if there is no such type. */
+static inline size_t element_size(uint64_t type) {
+    return type == ANT_U8 ? 1 : type == ANT_F64 ? 8 : type && type < ANT_F64 ? 4 : 0;
+}
 
 /* From linker/antler.ld. */
 extern const ant_app_t *const ant__apps_start[], *const ant__apps_end[];
@@ -26,13 +31,15 @@ static inline const ant_app_t *const *harness_next_app(const ant_app_t *const *e
     for (const ant_parameter_t *parameter = (app)->parameters; (parameter) && (parameter)->name;   \
          (parameter)++)
 
-/* What the boot arguments ask for, and the app whose turn it is. */
+/* What the boot arguments ask for, and the current app. */
 struct request {
     FILE *errors; /* `stderr` is read from DRAM's heap, which ISOLATE forbids in a kernel */
     const char *apps, *class, *input, *output;
-    bool list, plan, spoil;
+    bool list, plan, inject_fault;
+    const char *fault_seed;
     char **settings; /* name=value words, up to a NULL */
     const ant_app_t *app;
+    ant_atomic_t spilled; /* the size of a buffer that scratch had no room for, or 0 */
 };
 extern struct request harness;
 
@@ -44,16 +51,20 @@ void harness_list_apps(void);
 
 /* arrays.c. The first returns the input's size, having read only its shapes. */
 uint64_t harness_open_input(void);
-const char *harness_load_input(void); /* returns its digest */
-void harness_spoil_output(void);
+const char *harness_load_input(void);          /* returns its digest */
+const ant_array_t *harness_first_output(void); /* NULL if it has none, or an empty one */
 void harness_save_output(void);
 void harness_forget_output(void);
+
+/* fault.c */
+void harness_inject_fault(void);
 
 /* services.c. The first ends a line on stderr that the caller has begun, and the run. */
 _Noreturn void harness_end_refusal(void);
 void harness_free_all(void);
 
-/* results.c. Takes all that were given since it was last called. */
+/* results.c. Each takes what was given since it was last called. */
 struct ant__field harness_results(void);
+struct ant__field harness_check_share(void);
 
 #endif

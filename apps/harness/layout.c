@@ -1,5 +1,5 @@
 /* Where an app's description has its fields, for a host that cannot boot the image to ask.
- * qemu/antler/standalone/elf.py knows this order. */
+ * qemu/antler/job/catalogue.py knows this order. */
 #include "apps/harness/harness.h"
 
 const uint8_t harness_layout[] = {

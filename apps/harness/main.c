@@ -1,6 +1,7 @@
 /* The benchmark image's `main`.
  *
- *     --app=NAME[,NAME] [--class=CLASS] [--input=FILE] [--output=FILE] [--spoil] [name=value ...]
+ *     --app=NAME[,NAME] [--class=CLASS] [--input=FILE] [--output=FILE]
+ *         [--spoil] [--spoil-seed=N] [name=value ...]
  *
  * A FILE of - is the input that is linked in, or the console. With --plan it stops after checking
  * all that, and prints the bytes of DRAM that the run needs. With --list it describes the apps, in
@@ -36,9 +37,10 @@ static void read_arguments(char **words) {
         else if (strcmp(word, "--plan") == 0)
             harness.plan = true;
         else if (strcmp(word, "--spoil") == 0)
-            harness.spoil = true;
+            harness.inject_fault = true;
         else if (!take_option(word, "--app=", &harness.apps) &&
                  !take_option(word, "--class=", &harness.class) &&
+                 !take_option(word, "--spoil-seed=", &harness.fault_seed) &&
                  !take_option(word, "--input=", &harness.input) &&
                  !take_option(word, "--output=", &harness.output))
             ant_app_refuse("unknown option %s", word);
@@ -81,10 +83,10 @@ static bool for_chosen_apps(bool (*visit)(void)) {
     }
 }
 
-static const char *setting_in_question;
+static const char *current_setting;
 
 static bool lacks_setting(void) {
-    return !harness_parameter(harness.app, setting_in_question);
+    return !harness_parameter(harness.app, current_setting);
 }
 
 static bool name_parameters(void) {
@@ -97,11 +99,11 @@ static bool name_parameters(void) {
 }
 
 /* A setting goes to each of the apps that has such a parameter; at least one must. */
-static void check_settings(void) {
-    for (char **setting = harness.settings; *setting; setting++) {
+static void check_settings(char **settings) {
+    for (char **setting = settings; *setting; setting++) {
         if (!strchr(*setting, '='))
             ant_app_refuse("'%s' is not of the form name=value", *setting);
-        setting_in_question = *setting;
+        current_setting = *setting;
         if (for_chosen_apps(lacks_setting)) {
             fprintf(stderr, "antler: unknown parameter '%.*s'", (int)strcspn(*setting, "="),
                     *setting);
@@ -111,7 +113,7 @@ static void check_settings(void) {
     }
 }
 
-static uint64_t most_bytes;
+static uint64_t max_bytes;
 
 static bool plan_app(void) {
     const ant_app_t *app = harness.app;
@@ -122,7 +124,7 @@ static bool plan_app(void) {
     if (harness.input && app->read)
         app->read();
     bytes += app->plan ? app->plan() : UNPLANNED_BYTES;
-    most_bytes = bytes > most_bytes ? bytes : most_bytes;
+    max_bytes = bytes > max_bytes ? bytes : max_bytes;
     return true;
 }
 
@@ -138,16 +140,26 @@ static bool run_app(void) {
         app->setup();
     report.params = harness_parameters();
 
+    ant_atomic_store(&harness.spilled, 0);
     ant__progress(app->name, "running");
+    ant__fast_forward(false);
     ant__span_begin(&report.span, app->name, true);
     app->run();
     ant__span_end(&report.span);
+    ant__fast_forward(true);
+
+    size_t spilled = ant_atomic_load(&harness.spilled);
+    if (spilled)
+        fprintf(stderr,
+                "antler: %s: a buffer of %zu bytes is in DRAM, which is slower; raise SCRATCH\n",
+                app->name, spilled);
 
     ant__progress(app->name, "checking");
-    if (harness.spoil)
-        harness_spoil_output();
+    if (harness.inject_fault || harness.fault_seed)
+        harness_inject_fault();
     bool verified = app->check();
     report.result = harness_results();
+    report.check_share = harness_check_share();
     report.verified = (struct ant__field){.kind = ANT__TRUTH, .integer = verified};
     ant__report_print(&report);
 
@@ -172,10 +184,11 @@ int main(int argc, char **argv) {
     if (!*harness.apps)
         ant_app_refuse("name an app: the boot arguments need -- --app=NAME");
 
-    check_settings();
+    ant__fast_forward(true);
+    check_settings(argv + 1);
     for_chosen_apps(plan_app); /* so that nothing is refused after an hour's run */
     if (harness.plan) {
-        printf("%llu\n", (unsigned long long)most_bytes);
+        printf("%llu\n", (unsigned long long)max_bytes);
         return 0;
     }
     return for_chosen_apps(run_app) ? 0 : 1;

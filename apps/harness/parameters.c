@@ -65,14 +65,14 @@ static void set(const ant_parameter_t *parameter, const char *value) {
     errno = 0;
     double number = parameter->integer ? (double)(*parameter->integer = strtoll(value, &end, 10))
                                        : (*parameter->real = strtod(value, &end));
-    if (end != value && !*end && !errno && number >= parameter->least && number <= parameter->most)
+    if (end != value && !*end && !errno && number >= parameter->min && number <= parameter->max)
         return;
     if (parameter->real)
         ant_app_refuse("%s=%s: it must be a number from %g to %g", parameter->name, value,
-                       parameter->least, parameter->most);
+                       parameter->min, parameter->max);
     ant_app_refuse("%s=%s: it must be a whole number from %lld to %lld", parameter->name, value,
-                   (long long)parameter->least,
-                   parameter->most < (double)INT64_MAX ? (long long)parameter->most : INT64_MAX);
+                   (long long)parameter->min,
+                   parameter->max < (double)INT64_MAX ? (long long)parameter->max : INT64_MAX);
 }
 
 void harness_set_parameters(void) {
@@ -82,8 +82,8 @@ void harness_set_parameters(void) {
     each_parameter (parameter, harness.app) {
         char word[LONGEST_VALUE + 1];
         const char *given = given_value(parameter->name);
-        if (parameter - harness.app->parameters == MOST_FIELDS)
-            ant_app_refuse("an app can have %d parameters at most", MOST_FIELDS);
+        if (parameter - harness.app->parameters == MAX_FIELDS)
+            ant_app_refuse("an app can have %d parameters at most", MAX_FIELDS);
         if (given && harness.input && parameter->from_input)
             ant_app_refuse("%s describes generated input, so it cannot go with INPUT",
                            parameter->name);
@@ -92,7 +92,7 @@ void harness_set_parameters(void) {
 }
 
 struct ant__field harness_parameters(void) {
-    static struct ant__field fields[MOST_FIELDS];
+    static struct ant__field fields[MAX_FIELDS];
     size_t count = 0;
     each_parameter (parameter, harness.app) {
         if (harness.input && strcmp(parameter->name, "seed") == 0 && parameter->from_input)

@@ -3,12 +3,13 @@
 
 #include "apps/harness/harness.h"
 
-static struct ant__field results[MOST_FIELDS];
+static struct ant__field results[MAX_FIELDS];
 static size_t result_count;
+static double check_share = 1;
 
 static struct ant__field *add(const char *name, enum ant__kind kind) {
-    if (result_count == MOST_FIELDS)
-        ant_app_refuse("an app can have %d results at most", MOST_FIELDS);
+    if (result_count == MAX_FIELDS)
+        ant_app_refuse("an app can have %d results at most", MAX_FIELDS);
     results[result_count] = (struct ant__field){.name = name, .kind = kind};
     return &results[result_count++];
 }
@@ -42,6 +43,17 @@ struct ant__field harness_results(void) {
     struct ant__field group = {.kind = ANT__GROUP, .count = result_count, .group = results};
     result_count = 0;
     return group;
+}
+
+void ant_app_sampled(double share) {
+    check_share = share < check_share ? share : check_share;
+}
+
+struct ant__field harness_check_share(void) {
+    struct ant__field field = {.kind = check_share < 1 ? ANT__REAL : ANT__ABSENT,
+                               .real = (double)(int32_t)(check_share * 1e6) / 1e6};
+    check_share = 1;
+    return field;
 }
 
 uint32_t ant_crc32(uint32_t crc, const void *data, size_t size) {

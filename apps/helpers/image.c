@@ -2,7 +2,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { DRAWS_A_TASK = 512 };
+enum { DRAWS_PER_TASK = 512 };
 
 void image_read(struct image_job *job) {
     const ant_array_t *image = ant_app_input(0, ANT_U8);
@@ -21,8 +21,8 @@ static void generate(void *argument, size_t task) {
     const struct image_job *job = argument;
     uint64_t *draws = (uint64_t *)job->in;
     uint64_t seed = (uint64_t)job->seed;
-    size_t end = smaller((task + 1) * DRAWS_A_TASK, divide_up(image_pixels(job), 8));
-    for (size_t i = task * DRAWS_A_TASK; i < end; i++)
+    size_t end = smaller((task + 1) * DRAWS_PER_TASK, divide_up(image_pixels(job), 8));
+    for (size_t i = task * DRAWS_PER_TASK; i < end; i++)
         draws[i] = ant_random(seed, i);
 }
 
@@ -32,6 +32,6 @@ void image_setup(struct image_job *job) {
     job->in = given ? given->data : ant_app_alloc(draws, sizeof(uint64_t));
     job->out = ant_app_alloc(image_pixels(job), 1);
     if (!given)
-        ant_fork(ANT_ALL_CLUSTERS, generate, job, divide_up(draws, DRAWS_A_TASK));
+        ant_fork(ANT_ALL_CLUSTERS, generate, job, divide_up(draws, DRAWS_PER_TASK));
     ant_app_output(image_array(job, job->out));
 }

@@ -14,7 +14,7 @@ struct image_job {
 /* `sides` gives the width and the height in each class. */
 /* clang-format off */
 #define IMAGE_SIDE_PARAMETER(job, side, sides) \
-    {#side, "in pixels", sides, .integer = &(job).side, .least = 1, .most = IMAGE_LONGEST_SIDE, \
+    {#side, "in pixels", sides, .integer = &(job).side, .min = 1, .max = IMAGE_LONGEST_SIDE, \
      .from_input = true}
 /* clang-format on */
 

@@ -13,7 +13,7 @@ static void take_part(void *argument) {
     ant_barrier();
     if (ant_hart() >= call.harts)
         return;
-    let_others_settle();
+    wait_for_idle_harts();
     uint64_t start = ant_cycles();
     call.function(call.argument);
     spans[ant_hart()].end = start + cycles_since(start);

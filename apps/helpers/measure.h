@@ -8,7 +8,7 @@
 void on_first_hart(ant_fn *function, void *argument);
 
 /* Gives harts that have begun to wait the time to stop polling, which may take a shared bus. */
-static inline void let_others_settle(void) {
+static inline void wait_for_idle_harts(void) {
     ant_sleep(4000);
 }
 

@@ -7,14 +7,14 @@ static unsigned harts_before(unsigned cluster) {
 struct patch cluster_patch(size_t rows, size_t columns, size_t extra_rows, size_t extra_columns) {
     unsigned clusters = ant_clusters();
     unsigned width = 1;
-    uint64_t least = UINT64_MAX;
+    uint64_t min = UINT64_MAX;
     for (unsigned across = 1; across <= clusters; across++) {
         if (clusters % across)
             continue;
         uint64_t time = (uint64_t)(divide_up(rows, clusters / across) + extra_rows) *
                         (divide_up(columns, across) + extra_columns);
-        if (time < least) {
-            least = time;
+        if (time < min) {
+            min = time;
             width = across;
         }
     }

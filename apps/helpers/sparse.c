@@ -4,7 +4,7 @@
 
 enum { STARTS, INDICES, WIDTH };
 
-struct making {
+struct generator {
     const struct sparse *sparse;
     void (*generate)(size_t row);
 };
@@ -14,23 +14,23 @@ void sparse_read(struct sparse *sparse) {
     const ant_array_t *indices = ant_app_input(INDICES, ANT_U32);
     size_t columns = ant_app_input(WIDTH, ANT_U8)->columns;
     if (starts->columns != 1 || indices->columns != 1 || starts->rows < 2 ||
-        starts->rows - 1 > SPARSE_MOST_ROWS || !columns || columns > SPARSE_MOST_ROWS)
-        ant_app_refuse("the input must have 1 to %d rows and columns", SPARSE_MOST_ROWS);
+        starts->rows - 1 > SPARSE_MAX_ROWS || !columns || columns > SPARSE_MAX_ROWS)
+        ant_app_refuse("the input must have 1 to %d rows and columns", SPARSE_MAX_ROWS);
     sparse->rows = (int64_t)starts->rows - 1;
     sparse->columns = (int64_t)columns;
     sparse->entries = (int64_t)indices->rows;
 }
 
 uint64_t sparse_plan(const struct sparse *sparse) {
-    if (sparse->entries > SPARSE_MOST_ENTRIES)
+    if (sparse->entries > SPARSE_MAX_ENTRIES)
         ant_app_refuse("that makes %lld entries, and the limit is %ld", (long long)sparse->entries,
-                       (long)SPARSE_MOST_ENTRIES);
+                       (long)SPARSE_MAX_ENTRIES);
     if (ant_app_input(STARTS, ANT_U32))
         return 0;
     return (uint64_t)(sparse->rows + 1 + sparse->entries) * sizeof(uint32_t);
 }
 
-static void vet_row(const struct sparse *sparse, size_t row) {
+static void validate_row(const struct sparse *sparse, size_t row) {
     uint32_t end = sparse->starts[row + 1];
     if (sparse->starts[row] > end || end > sparse->entries)
         ant_app_refuse("the input's row %zu ends before it starts, or beyond the entries", row);
@@ -40,13 +40,13 @@ static void vet_row(const struct sparse *sparse, size_t row) {
 }
 
 static void make_rows(void *argument) {
-    const struct making *making = argument;
-    struct range rows = share_of((size_t)making->sparse->rows, ant_hart(), 1, ant_harts());
+    const struct generator *generator = argument;
+    struct range rows = share_of((size_t)generator->sparse->rows, ant_hart(), 1, ant_harts());
     for (size_t row = rows.first; row < rows.end; row++)
-        if (making->generate)
-            making->generate(row);
+        if (generator->generate)
+            generator->generate(row);
         else
-            vet_row(making->sparse, row);
+            validate_row(generator->sparse, row);
 }
 
 void sparse_setup(struct sparse *sparse, void (*generate)(size_t row)) {
@@ -59,5 +59,5 @@ void sparse_setup(struct sparse *sparse, void (*generate)(size_t row)) {
         sparse->indices = ant_app_alloc((size_t)sparse->entries, sizeof(uint32_t));
         sparse->starts[sparse->rows] = (uint32_t)sparse->entries;
     }
-    ant_on_all(make_rows, &(struct making){sparse, given ? NULL : generate});
+    ant_on_all(make_rows, &(struct generator){sparse, given ? NULL : generate});
 }

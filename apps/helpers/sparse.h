@@ -5,8 +5,8 @@
 
 #include <antler/app.h>
 
-#define SPARSE_MOST_ROWS (1 << 28) /* or columns */
-#define SPARSE_MOST_ENTRIES INT32_MAX
+#define SPARSE_MAX_ROWS (1 << 28) /* or columns */
+#define SPARSE_MAX_ENTRIES INT32_MAX
 
 /* A user's input starts with this many arrays; qemu/antler/formats/sparse.py is the other end. */
 #define SPARSE_ARRAYS 3

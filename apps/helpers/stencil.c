@@ -3,13 +3,14 @@
 #include <antler/app.h>
 #include <string.h>
 
+#include "apps/helpers/scratch.h"
 #include "apps/helpers/share.h"
 
 /* Nothing overlaps the first fetch or the last store, so strips start low, grow, and shrink again.
  * They grow slowly enough for DRAM to keep up with all clusters at once. */
-enum { FEWEST_ROWS = 2, GROWTH = 3 };
+enum { MIN_ROWS = 2, GROWTH = 3 };
 /* Panels are narrowed until a strip can have this many rows for each of its halo's. */
-enum { ROWS_A_HALO_ROW = 2 };
+enum { ROWS_PER_HALO_ROW = 2 };
 
 struct strip {
     struct tile whole;
@@ -21,7 +22,7 @@ struct stream {
     struct stencil stencil;
     size_t harts;
     size_t margin; /* cells before and after each row of input */
-    size_t panel_width, most_rows;
+    size_t panel_width, max_rows;
     struct strip strips[2];
     const struct tile *current;
 };
@@ -43,21 +44,21 @@ static size_t strip_size(const struct stream *stream, size_t rows) {
 }
 
 static void choose_strips(struct stream *stream, size_t band_rows, size_t room) {
-    size_t wanted = smaller(band_rows, larger(1, stream->stencil.radius * 2 * ROWS_A_HALO_ROW));
+    size_t wanted = smaller(band_rows, larger(1, stream->stencil.radius * 2 * ROWS_PER_HALO_ROW));
     stream->panel_width = round_up(stream->stencil.width, STENCIL_GRAIN);
     while (stream->panel_width > STENCIL_GRAIN && strip_size(stream, wanted) > room)
         stream->panel_width = round_up(stream->panel_width / 2, STENCIL_GRAIN);
 
     size_t spare = room - smaller(room, strip_size(stream, 0));
     size_t rows = spare / (in_stride(stream) + out_stride(stream));
-    stream->most_rows = larger(1, smaller(rows, band_rows));
+    stream->max_rows = larger(1, smaller(rows, band_rows));
 }
 
 /* The rows of the strip after one of `rows`, with `left` to go. */
 static size_t next_rows(const struct stream *stream, size_t rows, size_t left) {
-    size_t growing = larger(FEWEST_ROWS, rows * GROWTH);
-    size_t shrinking = larger(FEWEST_ROWS, left - left / (GROWTH + 1) - (left > GROWTH));
-    return smaller(smaller(growing, shrinking), smaller(stream->most_rows, left));
+    size_t growing = larger(MIN_ROWS, rows * GROWTH);
+    size_t shrinking = larger(MIN_ROWS, left - left / (GROWTH + 1) - (left > GROWTH));
+    return smaller(smaller(growing, shrinking), smaller(stream->max_rows, left));
 }
 
 /* How much of a strip's halo is inside the grid. */
@@ -153,8 +154,8 @@ static void compute_share(void *argument, size_t index) {
     while (share.first < share.end) {
         size_t row = share.first / grains;
         size_t grain = share.first - row * grains;
-        size_t across = smaller(grains - grain, share.end - share.first);
-        size_t rows = across == grains ? (share.end - share.first) / grains : 1;
+        size_t across = smaller(grains - grain, extent_of(share));
+        size_t rows = across == grains ? (extent_of(share)) / grains : 1;
         compute_tile(stream, row, rows, grain, across);
         share.first += across * rows;
     }
@@ -196,22 +197,22 @@ static void stream_band(void *stencil) {
     struct range band = cluster_share(stream.stencil.height, ant_cluster());
     if (band.first == band.end)
         return;
-    void *context = ant_app_scratch(stream.stencil.context_size);
+    void *context = scratch_or_dram(stream.stencil.context_size);
     ant_dma_copy(context, stream.stencil.context, stream.stencil.context_size);
     stream.stencil.context = context;
     if (!stream.stencil.out_cell_size)
         stream.stencil.out_cell_size = stream.stencil.cell_size;
     stream.harts = ant_cluster_harts(ant_cluster());
     stream.margin = round_up(stream.stencil.radius, STENCIL_GRAIN);
-    choose_strips(&stream, band.end - band.first, ant_heap_info(ANT_CLUSTER).available / 2);
+    choose_strips(&stream, extent_of(band), ant_heap_info(ANT_CLUSTER).available / 2);
 
-    size_t size = strip_size(&stream, stream.most_rows);
-    char *buffers = ant_app_scratch(2 * size);
+    size_t size = strip_size(&stream, stream.max_rows);
+    char *buffers = scratch_or_dram(2 * size);
     for (size_t i = 0; i < 2; i++)
         stream.strips[i].whole = (struct tile){
             .in = buffers + i * size + stream.stencil.radius * in_stride(&stream) +
                   stream.margin * stream.stencil.cell_size,
-            .out = buffers + i * size + in_size(&stream, stream.most_rows),
+            .out = buffers + i * size + in_size(&stream, stream.max_rows),
             .in_stride = in_stride(&stream),
             .out_stride = out_stride(&stream),
         };

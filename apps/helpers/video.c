@@ -1,4 +1,5 @@
 #include "apps/helpers/video.h"
+#include "apps/helpers/scratch.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,8 +7,8 @@
 void video_read(struct video *video) {
     const ant_array_t *pixels = ant_app_input(0, ANT_U8);
     size_t frames = ant_app_input(1, ANT_U8)->rows;
-    if (!frames || frames > VIDEO_MOST_FRAMES)
-        ant_app_refuse("there are %zu frames, and it takes 1 to %d", frames, VIDEO_MOST_FRAMES);
+    if (!frames || frames > VIDEO_MAX_FRAMES)
+        ant_app_refuse("there are %zu frames, and it takes 1 to %d", frames, VIDEO_MAX_FRAMES);
     size_t height = pixels->rows / frames;
     if (!height || !pixels->columns || larger(height, pixels->columns) > VIDEO_LONGEST_SIDE)
         ant_app_refuse("a frame's sides must be of 1 to %d pixels", VIDEO_LONGEST_SIDE);
@@ -78,13 +79,13 @@ void video_follow(size_t count, size_t size, video_follow_fn *follow, void *cont
     if (own.first == own.end)
         return;
     size_t fit = larger(1, ant_heap_info(ANT_CLUSTER).available / size);
-    void *room = ant_app_scratch(smaller(fit, own.end - own.first) * size);
+    void *room = scratch_or_dram(smaller(fit, extent_of(own)) * size);
     for (size_t first = own.first; first < own.end; first += fit)
         follow(context, room, (struct range){first, smaller(first + fit, own.end)});
     ant_free(room);
 }
 
-bool video_judge_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters) {
+bool video_check_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters) {
     ant_result_real("worst_error", worst_error);
     for (; parameters->name; parameters++)
         if (ant_app_given(parameters->name) && strcmp(parameters->name, "seed") != 0)

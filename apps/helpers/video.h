@@ -8,7 +8,7 @@
 #include "apps/helpers/share.h"
 
 #define VIDEO_LONGEST_SIDE 4096
-#define VIDEO_MOST_FRAMES 10000
+#define VIDEO_MAX_FRAMES 10000
 #define VIDEO_ARRAYS 2 /* of the input; an app's own come after them */
 
 struct video {
@@ -23,12 +23,12 @@ struct box {
 /* The last three give the values in each class. */
 /* clang-format off */
 #define VIDEO_PARAMETERS(video, widths, heights, counts) \
-    {"width", "in pixels", widths, .integer = &(video).width, .least = 1, \
-     .most = VIDEO_LONGEST_SIDE, .from_input = true}, \
-    {"height", "in pixels", heights, .integer = &(video).height, .least = 1, \
-     .most = VIDEO_LONGEST_SIDE, .from_input = true}, \
-    {"frames", "how many", counts, .integer = &(video).frames, .least = 1, \
-     .most = VIDEO_MOST_FRAMES, .from_input = true}, \
+    {"width", "in pixels", widths, .integer = &(video).width, .min = 1, \
+     .max = VIDEO_LONGEST_SIDE, .from_input = true}, \
+    {"height", "in pixels", heights, .integer = &(video).height, .min = 1, \
+     .max = VIDEO_LONGEST_SIDE, .from_input = true}, \
+    {"frames", "how many", counts, .integer = &(video).frames, .min = 1, \
+     .max = VIDEO_MAX_FRAMES, .from_input = true}, \
     ANT_SEED_PARAMETER((video).seed)
 /* clang-format on */
 
@@ -67,10 +67,10 @@ void video_follow(size_t count, size_t size, video_follow_fn *follow, void *cont
 /* Gives the result `worst_error`: how far the centre of a generated target's box ever was from
  * where it was planted. Unless the user has set more than the seed, the tracks must be the targets'
  * and no others, within 2 pixels. */
-bool video_judge_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters);
+bool video_check_tracks(bool all_found, double worst_error, const ant_parameter_t *parameters);
 
-static inline int32_t clamped(int32_t value, int32_t least, int32_t most) {
-    return value < least ? least : value > most ? most : value;
+static inline int32_t clamped(int32_t value, int32_t min, int32_t max) {
+    return value < min ? min : value > max ? max : value;
 }
 
 /* Names the output: the boxes, in the order of their frames, and those frames. */

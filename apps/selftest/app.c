@@ -1,7 +1,8 @@
 /* selftest: does this board keep the promises of the port contract?
  *
- * On a board that does not, `main` would never start. So runtime/selftest checks them as the harts
- * come up, and ends the run if one is broken. What is left for here is to use the runtime once. */
+ * On a board that does not, `main` would never start. So runtime/init/selftest checks them as the
+ * harts come up, and ends the run if one is broken. What is left for here is to use the runtime
+ * once. */
 #include <antler/app.h>
 #include <antler/private/selftest.h>
 
@@ -16,7 +17,7 @@ ant__prelude_fn *ant__prelude(const char *words) {
     return strstr(words, "selftest") ? ant__check_port : NULL;
 }
 
-static void take_turns(void *unused) {
+static void count_under_lock(void *unused) {
     (void)unused;
     for (int turn = 0; turn < TURNS; turn++) {
         ant_lock(&lock);
@@ -31,7 +32,7 @@ static uint64_t plan(void) {
 
 static void run(void) {
     count = 0;
-    ant_on_all(take_turns, NULL);
+    ant_on_all(count_under_lock, NULL);
 }
 
 static bool check(void) {

@@ -2,9 +2,10 @@
 #include "apps/helpers/measure.h"
 #include "apps/helpers/random.h"
 
-#define MOST_BODIES (1 << 20)
+#define MAX_BODIES (1 << 20)
+#define MAX_GROUP 512 /* on every board: a group ends with its cluster */
 
-enum { COLUMNS = sizeof(struct nbody_body) / sizeof(float), FLOPS_A_PAIR = 18 };
+enum { COLUMNS = sizeof(struct nbody_body) / sizeof(float), FLOPS_PER_PAIR = 18 };
 
 static int64_t bodies, steps, nblock, nthread, tune, seed;
 static int nmulti_log2, nunroll_log2;
@@ -15,19 +16,19 @@ static uint64_t cycles;
 
 static const ant_parameter_t parameters[] = {
     {"bodies", "that pull each other", "24 4096 8192 16384 32768 65536", .integer = &bodies,
-     .least = 1, .most = MOST_BODIES, .from_input = true},
-    {"steps", "in time", "2 1", .integer = &steps, .least = 1, .most = 1e6},
-    {"dt", "the length of a step", "0.01", .real = &dt, .least = 1e-9, .most = 1e6},
-    {"softening", "a length, below which gravity fades", "0.05", .real = &softening, .least = 1e-6,
-     .most = 1e6},
+     .min = 1, .max = MAX_BODIES, .from_input = true},
+    {"steps", "in time", "2 1", .integer = &steps, .min = 1, .max = 1e6},
+    {"dt", "the length of a step", "0.01", .real = &dt, .min = 1e-9, .max = 1e6},
+    {"softening", "a length, below which gravity fades", "0.05", .real = &softening, .min = 1e-6,
+     .max = 1e6},
     {"nmulti", "bodies that a hart moves at once", "4", .choice = &nmulti_log2, .choices = "1 2 4"},
     {"nunroll", "pulls on each in a turn of the inner loop", "4", .choice = &nunroll_log2,
      .choices = "1 2 4"},
-    {"nblock", "bodies that a group fetches at once", "256", .integer = &nblock, .least = 1,
-     .most = MOST_BODIES},
-    {"nthread", "harts to a group", "16", .integer = &nthread, .least = 1, .most = ANT_MAX_HARTS},
+    {"nblock", "bodies that a group fetches at once", "256", .integer = &nblock, .min = 1,
+     .max = MAX_BODIES},
+    {"nthread", "harts to a group", "16", .integer = &nthread, .min = 1, .max = MAX_GROUP},
     {"tune", "1 searches for better values of those four, and runs with them", "0",
-     .integer = &tune, .most = 1},
+     .integer = &tune, .max = 1},
     {"placement", "by a call, a remote call to this cluster or to another, or everywhere", "all",
      .choice = &first.placement, .choices = "direct local remote all"},
     ANT_SEED_PARAMETER(seed),
@@ -38,8 +39,8 @@ static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_F32);
     if (given->columns != COLUMNS)
         ant_app_refuse("a body must have %d numbers, not %zu", COLUMNS, given->columns);
-    if (given->rows < 1 || given->rows > MOST_BODIES)
-        ant_app_refuse("the input has %zu bodies; it must have 1 to %d", given->rows, MOST_BODIES);
+    if (given->rows < 1 || given->rows > MAX_BODIES)
+        ant_app_refuse("the input has %zu bodies; it must have 1 to %d", given->rows, MAX_BODIES);
     bodies = (int64_t)given->rows;
 }
 
@@ -79,9 +80,13 @@ static void setup(void) {
         ant_fork(ANT_ALL_CLUSTERS, generate, start, count);
     first.from = start;
     first.to = ant_app_alloc((size_t)steps, count * sizeof *start);
-    first.laws = (struct nbody_laws){(float)dt, (float)(softening * softening)};
+    first.physics = (struct nbody_physics){(float)dt, (float)(softening * softening)};
     first.setting = (struct nbody_setting){
         {1U << nmulti_log2, 1U << nunroll_log2, (size_t)nblock, (size_t)nthread}};
+    if (!ant_app_given("nblock")) {
+        nbody_fit_blocks(&first);
+        nblock = (int64_t)first.setting.of[NBODY_NBLOCK];
+    }
     if (tune)
         tuning = nbody_tune(&first);
     ant_app_output((ant_array_t){ANT_F32, count, COLUMNS, last_state()});
@@ -98,7 +103,7 @@ static void run(void) {
 }
 
 static void report_speed(const char *name, int64_t taken, uint64_t time) {
-    double flops = FLOPS_A_PAIR * (double)(bodies * bodies * taken);
+    double flops = FLOPS_PER_PAIR * (double)(bodies * bodies * taken);
     result_rounded(name, millions_a_second(flops / (double)time));
 }
 
@@ -123,7 +128,8 @@ static bool check(void) {
     return right;
 }
 
-ANT_APP(nbody, .summary = "gravity between all pairs of bodies, with a tuner",
-        .check_summary = "in each step, every body's move and a sample of the forces",
-        .parameters = parameters, .input = "bodies", .output = "bodies", .read = read, .plan = plan,
-        .setup = setup, .run = run, .check = check);
+ANT_APP(
+    nbody, .summary = "gravity between all pairs of bodies, with a tuner",
+    .check_summary = "in each step, every body's move, the total momentum, and some forces exactly",
+    .parameters = parameters, .input = "bodies", .output = "bodies", .read = read, .plan = plan,
+    .setup = setup, .run = run, .check = check);

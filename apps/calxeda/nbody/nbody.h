@@ -1,6 +1,7 @@
 /* Gravity between all pairs of bodies, in single precision.
  *
- * A body's pulls are summed in the order of the bodies, so no setting changes a bit of the result.
+ * The forces on a body are summed in the order of the bodies, so no setting changes a bit of the
+ * result.
  */
 #ifndef APPS_CALXEDA_NBODY_H
 #define APPS_CALXEDA_NBODY_H
@@ -11,7 +12,7 @@ struct nbody_body {
     float mass, at[3], velocity[3];
 };
 
-struct nbody_laws {
+struct nbody_physics {
     float dt, softening_squared;
 };
 
@@ -28,14 +29,17 @@ struct nbody_step {
     const struct nbody_body *from;
     struct nbody_body *to;
     size_t bodies;
-    size_t sources; /* those that pull, from the first: all, except in the tuner's trials */
-    struct nbody_laws laws;
+    size_t sources; /* those that exert force, from the first: all, except in the tuner's trials */
+    struct nbody_physics physics;
     struct nbody_setting setting;
     int placement;
 };
 
 /* Returns false, with the step not taken, if a cluster's scratch cannot hold its groups' blocks. */
 bool nbody_step(const struct nbody_step *step);
+
+/* Halves nblock until scratch can hold them. */
+void nbody_fit_blocks(struct nbody_step *step);
 
 /* The cycles of a step, before and after. */
 struct nbody_tuning {

@@ -1,9 +1,9 @@
-/* pull.c's kernel with a target in each element, so that each sum keeps its order.
+/* force.c's kernel with a target in each element, so that each sum keeps its order.
  *
  * By axis, v1 to v3 hold the places, v4 to v6 the accelerations, and v7 to v9 the gaps. */
 #include <antler/rvv.h>
 
-/* Of struct nbody_body, and of an acceleration. pull.c checks them. */
+/* Of struct nbody_body, and of an acceleration. force.c checks them. */
 #define MASS 0
 #define AT 4
 #define BODY 28
@@ -27,7 +27,7 @@
 
 /* a0: targets, a1: accelerations, a2: their count, a3: sources, a4: their end; fa0: softening^2.
  * There is at least one source. */
-function nbody_pull_rvv
+function nbody_forces_rvv
     beqz a2, 3f
 1:  vsetvli t0, a2, e32, m1, ta, ma
     vfmv.v.f v0, fa0
@@ -58,4 +58,4 @@ function nbody_pull_rvv
     sub a2, a2, t0
     bnez a2, 1b
 3:  ret
-end nbody_pull_rvv
+end nbody_forces_rvv

@@ -1,6 +1,6 @@
-/* Turns one knob at a time, and keeps what is faster. A trial moves all the bodies, for that
- * decides how they fall to the harts, but lets only some of them pull. The winner then has to beat
- * the given setting over a whole step. */
+/* Varies one parameter at a time, and keeps what is faster. A trial moves all the bodies, for that
+ * decides how they fall to the harts, but takes only some of them as sources. The winner then has
+ * to beat the given setting over a whole step. */
 #include "apps/calxeda/nbody/nbody.h"
 #include "apps/helpers/measure.h"
 #include "apps/helpers/share.h"

@@ -8,8 +8,8 @@ static const ant_parameter_t parameters[] = {
     IMAGE_SIDE_PARAMETER(job.image, width, SIDES),
     IMAGE_SIDE_PARAMETER(job.image, height, SIDES),
     {"threshold", "by which the arc must differ from the pixel", "20", .integer = &job.threshold,
-     .most = 255},
-    {"arc", "neighbours in a row", "12", .integer = &job.arc, .least = 9, .most = FAST_RING},
+     .max = 255},
+    {"arc", "neighbours in a row", "12", .integer = &job.arc, .min = 9, .max = FAST_RING},
     ANT_SEED_PARAMETER(job.image.seed),
     {0},
 };

@@ -6,7 +6,7 @@
 /* A block and its surroundings are copied to the stack, since rows of DRAM collide in the cache. */
 enum { BLOCK = 32, SPAN = BLOCK + 2 * FAST_RADIUS };
 
-struct tally {
+struct checker {
     const struct fast *job;
     ant_atomic_t corners, wrong;
 };
@@ -36,8 +36,8 @@ static inline bool is_corner(const uint8_t *pixel, int threshold, int arc) {
 }
 
 static void check_block(void *argument, size_t index) {
-    struct tally *tally = argument;
-    struct fast job = *tally->job;
+    struct checker *checker = argument;
+    struct fast job = *checker->job;
     size_t width = (size_t)job.image.width;
     size_t height = (size_t)job.image.height;
     size_t left = index % divide_up(width, BLOCK) * BLOCK;
@@ -64,17 +64,17 @@ static void check_block(void *argument, size_t index) {
             wrong += mark != (corner ? 255 : 0);
         }
     }
-    ant_atomic_add(&tally->corners, corners);
+    ant_atomic_add(&checker->corners, corners);
     if (wrong)
-        ant_atomic_add(&tally->wrong, wrong);
+        ant_atomic_add(&checker->wrong, wrong);
 }
 
 bool fast_check(const struct fast *job) {
-    struct tally tally = {.job = job};
-    ant_fork(ANT_ALL_CLUSTERS, check_block, &tally,
+    struct checker checker = {.job = job};
+    ant_fork(ANT_ALL_CLUSTERS, check_block, &checker,
              divide_up((size_t)job->image.width, BLOCK) *
                  divide_up((size_t)job->image.height, BLOCK));
-    ant_result_integer("corners", (int64_t)ant_atomic_load(&tally.corners));
+    ant_result_integer("corners", (int64_t)ant_atomic_load(&checker.corners));
     ant_result_crc32("crc32", job->image.out, image_pixels(&job->image));
-    return ant_atomic_load(&tally.wrong) == 0;
+    return ant_atomic_load(&checker.wrong) == 0;
 }

@@ -5,10 +5,10 @@
 static struct fn job;
 
 static const ant_parameter_t parameters[] = {
-    {"first", "number of the range", "1 8000001", .integer = &job.first, .least = 1,
-     .most = FN_LARGEST_FIRST},
+    {"first", "number of the range", "1 8000001", .integer = &job.first, .min = 1,
+     .max = FN_LARGEST_FIRST},
     {"count", "numbers in the range", "512 4096 8192 16384 32768 65536", .integer = &job.count,
-     .least = 1, .most = FN_LARGEST_COUNT},
+     .min = 1, .max = FN_LARGEST_COUNT},
     {0},
 };
 

@@ -1,12 +1,8 @@
 /* Checks each abundancy against the number's prime factors, and counts the pairs by sorting. */
 #include "apps/cap/fn/fn.h"
+#include "apps/helpers/reduce.h"
 
 #include <stdlib.h>
-
-struct verdict {
-    const struct fn *job;
-    ant_atomic_t wrong;
-};
 
 /* Sigma is the product of 1 + p + ... + p^k over the prime powers in n. If the denominator divides
  * n, only those primes could cancel. */
@@ -30,10 +26,9 @@ static bool is_abundancy(struct fraction claim, uint64_t n) {
     return sigma % cancelled == 0 && sigma / cancelled == claim.numerator;
 }
 
-static void check_number(void *argument, size_t place) {
-    struct verdict *verdict = argument;
-    if (!is_abundancy(verdict->job->abundancies[place], (uint64_t)verdict->job->first + place))
-        ant_atomic_store(&verdict->wrong, true);
+static bool number_is_right(const void *context, size_t place) {
+    const struct fn *job = context;
+    return is_abundancy(job->abundancies[place], (uint64_t)job->first + place);
 }
 
 static int compare(const void *left, const void *right) {
@@ -50,9 +45,7 @@ bool fn_check(const struct fn *job) {
     ant_result_integer("pairs", (int64_t)job->pairs);
     ant_result_integer("sigma_sum", (int64_t)job->sigma_sum);
 
-    struct verdict verdict = {.job = job};
-    ant_fork(ANT_ALL_CLUSTERS, check_number, &verdict, count);
-    if (ant_atomic_load(&verdict.wrong))
+    if (!parallel_all(number_is_right, job, count))
         return false;
 
     uint64_t sigma_sum = 0;

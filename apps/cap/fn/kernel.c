@@ -1,29 +1,24 @@
 /* Runs the phases in every cluster, and adds up what they find. */
 #include "apps/cap/fn/kernel.h"
+#include "apps/helpers/collective.h"
 
 #include <string.h>
 
-static void add(void *into, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((uint64_t *)into)[i] += ((const uint64_t *)from)[i];
-}
-
-/* Returns the whole chip's tally, and so only when every cluster has ended the phase. */
+/* Returns the whole chip's sum, and so only when every cluster has ended the phase. */
 static uint64_t run_phase(void (*phase)(struct fn_cluster *), struct fn_cluster *cluster) {
-    memset(cluster->tallies, 0, cluster->harts * sizeof *cluster->tallies);
+    memset(cluster->sums, 0, cluster->harts * sizeof *cluster->sums);
     phase(cluster);
     uint64_t total = 0;
     for (size_t hart = 0; hart < cluster->harts; hart++)
-        total += cluster->tallies[hart];
-    ant_reduce_all(&total, 1, sizeof total, add);
+        total += cluster->sums[hart];
+    ant_reduce_all(&total, 1, sizeof total, add_integers);
     return total;
 }
 
 static void run_cluster(void *argument) {
     struct fn *job = argument;
     size_t harts = ant_cluster_harts(ant_cluster());
-    struct fn_cluster *cluster =
-        ant_app_scratch(sizeof *cluster + harts * sizeof *cluster->tallies);
+    struct fn_cluster *cluster = ant_app_scratch(sizeof *cluster + harts * sizeof *cluster->sums);
     cluster->job = *job;
     cluster->harts = harts;
 

@@ -8,14 +8,13 @@
 struct fn_cluster {
     struct fn job;
     size_t harts;
-    uint64_t tallies[]; /* a phase's answer, in a part for each hart */
+    uint64_t sums[]; /* a phase's answer, in a part for each hart */
 };
 
-/* Writes the cluster's abundancies to DRAM, and tallies their sigmas. */
+/* Writes the cluster's abundancies to DRAM, and sums their sigmas. */
 void fn_map(struct fn_cluster *cluster);
 
-/* Tallies the pairs whose lesser number falls to the cluster. It reads all clusters' abundancies.
- */
+/* Counts the pairs whose lesser number is the cluster's. It reads all clusters' abundancies. */
 void fn_count_pairs(struct fn_cluster *cluster);
 
 #endif

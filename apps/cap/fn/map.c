@@ -1,14 +1,14 @@
 /* The map: each number's abundancy, by trial division.
  *
- * Larger numbers take longer, so they are dealt like cards: in rounds of one for each hart of the
- * chip. A cluster computes a batch of rounds while DMA stores the batch before. */
+ * Larger numbers take longer, so they are distributed cyclically, in rounds of one for each hart of
+ * the chip. A cluster computes a batch of rounds while DMA stores the batch before. */
 #include "apps/cap/fn/kernel.h"
 
 #include <math.h>
 
 #include "apps/helpers/share.h"
 
-enum { MOST_ROUNDS = 64 };
+enum { MAX_ROUNDS = 64 };
 
 struct batch {
     struct fn_cluster *cluster;
@@ -42,15 +42,15 @@ static void map_share(void *argument, size_t hart) {
     const struct batch *batch = argument;
     struct fn_cluster *cluster = batch->cluster;
     for (size_t round = 0; round < batch->rounds; round++) {
-        /* The seats rotate, or one hart would get all the numbers with many divisors. */
-        size_t seat = (hart + round) % cluster->harts;
-        size_t place = batch->start + round * ant_harts() + seat;
+        /* The slots rotate, or one hart would get all the numbers with many divisors. */
+        size_t slot = (hart + round) % cluster->harts;
+        size_t place = batch->start + round * ant_harts() + slot;
         if (place >= (size_t)cluster->job.count)
             break;
         uint64_t n = (uint64_t)cluster->job.first + place;
         uint64_t sum = sigma(n);
-        cluster->tallies[hart] += sum;
-        batch->abundancies[round * cluster->harts + seat] = lowest_terms(sum, n);
+        cluster->sums[hart] += sum;
+        batch->abundancies[round * cluster->harts + slot] = lowest_terms(sum, n);
     }
 }
 
@@ -58,18 +58,18 @@ void fn_map(struct fn_cluster *cluster) {
     size_t rounds = divide_up((size_t)cluster->job.count, ant_harts());
     size_t round_size = cluster->harts * sizeof(struct fraction);
     size_t fitting = ant_heap_info(ANT_CLUSTER).available / (2 * round_size);
-    size_t most = larger(1, smaller(fitting, MOST_ROUNDS));
-    struct fraction *buffers = ant_app_scratch(2 * most * round_size);
+    size_t max = larger(1, smaller(fitting, MAX_ROUNDS));
+    struct fraction *buffers = ant_app_scratch(2 * max * round_size);
     struct batch batches[2] = {
         {.cluster = cluster, .abundancies = buffers},
-        {.cluster = cluster, .abundancies = buffers + most * cluster->harts},
+        {.cluster = cluster, .abundancies = buffers + max * cluster->harts},
     };
 
-    for (size_t round = 0, turn = 0; round < rounds; round += most, turn ^= 1) {
+    for (size_t round = 0, turn = 0; round < rounds; round += max, turn ^= 1) {
         struct batch *batch = &batches[turn];
         ant_dma_wait(&batch->store);
         batch->start = round * ant_harts() + ant_cluster_first_hart(ant_cluster());
-        batch->rounds = smaller(most, rounds - round);
+        batch->rounds = smaller(max, rounds - round);
         ant_fork(ANT_THIS_CLUSTER, map_share, batch, cluster->harts);
         ant_dma_start_strided(&batch->store, cluster->job.abundancies + batch->start,
                               ant_harts() * sizeof(struct fraction), batch->abundancies, round_size,

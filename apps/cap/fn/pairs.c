@@ -6,7 +6,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { LONGEST_CHUNK = 512, BUCKETS_AN_ENTRY = 2 };
+enum { LONGEST_CHUNK = 512, BUCKETS_PER_ENTRY = 2 };
 
 /* Some of the range, in scratch. */
 struct piece {
@@ -30,9 +30,9 @@ static size_t length_of(const struct piece *piece) {
     return piece->places.end - piece->places.first;
 }
 
-static void fetch(const struct join *join, struct piece *piece, size_t first, size_t most) {
+static void fetch(const struct join *join, struct piece *piece, size_t first, size_t max) {
     const struct fn *job = &join->cluster->job;
-    piece->places = (struct range){first, smaller(first + most, (size_t)job->count)};
+    piece->places = (struct range){first, smaller(first + max, (size_t)job->count)};
     ant_dma_start(&piece->fetch, piece->abundancies, job->abundancies + first,
                   length_of(piece) * sizeof(struct fraction));
 }
@@ -71,7 +71,7 @@ static void probe_share(void *argument, size_t hart) {
                 pairs += link - 1 < offset + i; /* a pair counts at its greater number */
         }
     }
-    join->cluster->tallies[hart] += pairs;
+    join->cluster->sums[hart] += pairs;
 }
 
 static void join_block(struct join *join, size_t first, size_t length) {
@@ -97,8 +97,8 @@ void fn_count_pairs(struct fn_cluster *cluster) {
     size_t quarter = ant_heap_info(ANT_CLUSTER).available / 4;
     size_t chunk = larger(1, smaller(quarter / (2 * sizeof(struct fraction)), LONGEST_CHUNK));
     size_t entry_size =
-        sizeof(struct fraction) + sizeof(uintptr_t) + BUCKETS_AN_ENTRY * sizeof(ant_atomic_t);
-    size_t block = larger(1, smaller(3 * quarter / entry_size, share.end - share.first));
+        sizeof(struct fraction) + sizeof(uintptr_t) + BUCKETS_PER_ENTRY * sizeof(ant_atomic_t);
+    size_t block = larger(1, smaller(3 * quarter / entry_size, extent_of(share)));
 
     struct fraction *space = ant_app_scratch(2 * chunk * sizeof *space + block * entry_size);
     uintptr_t *links = (uintptr_t *)(space + 2 * chunk + block);
@@ -108,7 +108,7 @@ void fn_count_pairs(struct fn_cluster *cluster) {
         .chunks = {{.abundancies = space}, {.abundancies = space + chunk}},
         .block.abundancies = space + 2 * chunk,
         .links = links,
-        .bucket_count = BUCKETS_AN_ENTRY * block,
+        .bucket_count = BUCKETS_PER_ENTRY * block,
         .buckets = (ant_atomic_t *)(links + block),
     };
 

@@ -9,8 +9,8 @@ static struct gf job;
 static const ant_parameter_t parameters[] = {
     IMAGE_SIDE_PARAMETER(job.image, width, SIDES),
     IMAGE_SIDE_PARAMETER(job.image, height, SIDES),
-    {"mask", "the side of the filter, odd", "7 7 7 11 11 15", .integer = &job.mask, .least = 1,
-     .most = GF_LARGEST_MASK},
+    {"mask", "the side of the filter, odd", "7 7 7 11 11 15", .integer = &job.mask, .min = 1,
+     .max = GF_LARGEST_MASK},
     ANT_SEED_PARAMETER(job.image.seed),
     {0},
 };
@@ -22,7 +22,8 @@ static void read(void) {
 static uint64_t plan(void) {
     if (job.mask % 2 == 0)
         ant_app_refuse("mask=%d: it must be odd", (int)job.mask);
-    return image_plan(&job.image) + (uint64_t)(job.mask * job.mask);
+    return image_plan(&job.image) + (uint64_t)(job.mask * job.mask) +
+           gf_check_bytes((size_t)job.mask);
 }
 
 static void setup(void) {
@@ -43,6 +44,6 @@ static bool check(void) {
 }
 
 ANT_APP(gf, .summary = "a Gaussian filter, a stencil",
-        .check_summary = "a sample of every row against a plain version", .parameters = parameters,
+        .check_summary = "every pixel against the definition", .parameters = parameters,
         .input = "image", .output = "image", .read = read, .plan = plan, .setup = setup, .run = run,
         .check = check);

@@ -17,6 +17,7 @@ struct gf {
 };
 
 void gf_run(const struct gf *job);
+uint64_t gf_check_bytes(size_t mask);
 bool gf_check(const struct gf *job);
 
 #endif

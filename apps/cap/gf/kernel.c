@@ -1,6 +1,6 @@
 /* The filter, on two pixels a word and with one product for each distinct weight.
  *
- * Rounding the weights spoils their separability, but not their symmetry. Rows that are equally far
+ * Rounding the weights breaks their separability, but not their symmetry. Rows that are equally far
  * above and below the output are added first. A column of those is weighed once for each distance,
  * and the result goes to the outputs that far to its left and its right.
  *
@@ -18,7 +18,7 @@ typedef uint64_t lanes_t;
 #define INLINE static inline __attribute__((always_inline))
 
 enum { STEP = sizeof(pixels_t), APART = STEP / 2, LANE_BITS = 32 };
-enum { DISTANCES = GF_LARGEST_RADIUS + 1, MOST_SUMS = 2 * DISTANCES + 2 * STEP };
+enum { DISTANCES = GF_LARGEST_RADIUS + 1, MAX_SUMS = 2 * DISTANCES + 2 * STEP };
 /* Multiplying by the reciprocal divides exactly while 256 x total^2 is below 2 to this power. */
 enum { RECIPROCAL_BITS = 55 };
 
@@ -37,7 +37,7 @@ struct filter {
 
 /* Multiplies `rows` by a quarter of the mask. That matrix is symmetric, so one product of
  * rows[i] + rows[j] serves both columns[i] and columns[j]; the factor on the diagonal takes back
- * what is too much. A lane may borrow from the other meanwhile, but repays it. */
+ * what is too much. A lane may borrow from the other meanwhile, but the final sums are right. */
 INLINE void weigh(lanes_t *columns, const lanes_t *rows, const int16_t *factor, size_t radius) {
 #pragma GCC unroll 8
     for (size_t i = 0; i <= radius; i++) {
@@ -104,7 +104,7 @@ INLINE void filter_tile(const struct tile *tile, const struct filter *filter, si
 
     for (size_t left = tile->height; left; left--, row += stride, out += tile->out_stride) {
         const pixels_t *in = row;
-        lanes_t sums[MOST_SUMS];
+        lanes_t sums[MAX_SUMS];
 #pragma GCC unroll 32
         for (size_t x = 0; x < count; x++)
             sums[x] = 0;

@@ -2,7 +2,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { GENERATED_BITS = 20, KEYS_A_TASK = 4096 };
+enum { GENERATED_BITS = 20, KEYS_PER_TASK = 4096 };
 
 static int64_t count, seed;
 static struct is job;
@@ -10,7 +10,7 @@ static uint64_t input_hash;
 
 static const ant_parameter_t parameters[] = {
     {"count", "of keys", "4096 8388608 16777216 33554432 67108864 134217728", .integer = &count,
-     .least = 1, .most = IS_MOST_KEYS, .from_input = true},
+     .min = 1, .max = IS_MAX_KEYS, .from_input = true},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
@@ -18,8 +18,8 @@ static const ant_parameter_t parameters[] = {
 static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_U32);
     count = (int64_t)given->rows;
-    if (count < 1 || count > IS_MOST_KEYS || given->columns != 1)
-        ant_app_refuse("the input must be one column of 1 to %lld keys", (long long)IS_MOST_KEYS);
+    if (count < 1 || count > IS_MAX_KEYS || given->columns != 1)
+        ant_app_refuse("the input must be one column of 1 to %lld keys", (long long)IS_MAX_KEYS);
 }
 
 static uint64_t plan(void) {
@@ -29,8 +29,8 @@ static uint64_t plan(void) {
 
 static void generate(void *keys, size_t task) {
     uint64_t from = (uint64_t)seed;
-    size_t end = smaller((task + 1) * KEYS_A_TASK, job.count);
-    for (size_t i = task * KEYS_A_TASK; i < end; i++)
+    size_t end = smaller((task + 1) * KEYS_PER_TASK, job.count);
+    for (size_t i = task * KEYS_PER_TASK; i < end; i++)
         ((uint32_t *)keys)[i] = (uint32_t)(ant_random(from, i) >> (64 - GENERATED_BITS));
 }
 
@@ -41,7 +41,7 @@ static void setup(void) {
     job.sorted = ant_app_alloc(job.count, sizeof *job.sorted);
     job.workspace = ant_app_alloc(is_workspace(job.count), sizeof *job.workspace);
     if (!given)
-        ant_fork(ANT_ALL_CLUSTERS, generate, job.keys, divide_up(job.count, KEYS_A_TASK));
+        ant_fork(ANT_ALL_CLUSTERS, generate, job.keys, divide_up(job.count, KEYS_PER_TASK));
     input_hash = is_hash(job.keys, job.count);
     ant_app_output((ant_array_t){ANT_U32, job.count, 1, job.sorted});
 }

@@ -2,32 +2,33 @@
 #include "apps/cap/is/sorter.h"
 
 /* With fewer keys than these, more harts would not be faster. */
-enum { ENOUGH_FOR_A_CLUSTER = 512, ENOUGH_FOR_THE_CHIP = 8192, NARROWEST_DIGIT = 4 };
+enum { ENOUGH_FOR_PER_CLUSTER = 512, ENOUGH_FOR_THE_CHIP = 8192, NARROWEST_DIGIT = 4 };
 
-/* Deals the buckets of more than `above` and at most `most` keys round some players. */
-struct deal {
-    size_t above, most;
-    size_t players;
+/* Assigns the buckets of more than `above` and at most `max` keys to harts or clusters in turn. */
+struct round_robin {
+    size_t above, max;
+    size_t takers;
     size_t skip; /* so many go to others before the next comes here */
     size_t next;
-    size_t largest; /* of all that it has passed, dealt or not */
+    size_t largest; /* of all that it has passed, assigned or not */
 };
 
 static struct span bucket_at(const struct sorter *sorter, size_t bucket) {
     return (struct span){sorter->starts[bucket], sorter->starts[bucket + 1]};
 }
 
-static bool draw(const struct sorter *sorter, struct deal *deal, size_t *bucket) {
-    struct deal now = *deal;
+static bool next_bucket(const struct sorter *sorter, struct round_robin *round_robin,
+                        size_t *bucket) {
+    struct round_robin now = *round_robin;
     bool found = false;
     for (size_t end = values_of(sorter->digit); now.next < end && !found; now.next++) {
         size_t count = length_of(bucket_at(sorter, now.next));
         now.largest = larger(now.largest, count);
-        found = count > now.above && count <= now.most && now.skip-- == 0;
+        found = count > now.above && count <= now.max && now.skip-- == 0;
     }
-    now.skip = now.players - 1;
+    now.skip = now.takers - 1;
     *bucket = now.next - 1;
-    *deal = now;
+    *round_robin = now;
     return found;
 }
 
@@ -35,7 +36,7 @@ static bool draw(const struct sorter *sorter, struct deal *deal, size_t *bucket)
  * keys. */
 static struct digit lowest_digit(const struct team *team, size_t count, unsigned bits) {
     size_t widest = larger(bit_length(count / team->size), NARROWEST_DIGIT);
-    size_t passes = larger(divide_up(bits, smaller(widest, team->most_bits)), 1);
+    size_t passes = larger(divide_up(bits, smaller(widest, team->max_bits)), 1);
     return (struct digit){0, (unsigned)divide_up(bits, passes)};
 }
 
@@ -50,11 +51,12 @@ static void fetch_bucket(const struct sorter *sorter, const struct team *team, s
 
 /* Sorts by the bits below the bucket's own, lowest digit first. The last bucket leaves while this
  * one is first counted, and then the next arrives. */
-static void sort_in_scratch(const struct sorter *sorter, struct team team, struct deal *deal) {
+static void sort_in_scratch(const struct sorter *sorter, struct team team,
+                            struct round_robin *round_robin) {
     unsigned bits = sorter->digit.shift;
     ant_dma_t store = {0};
     size_t bucket;
-    bool more = draw(sorter, deal, &bucket);
+    bool more = next_bucket(sorter, round_robin, &bucket);
     if (more)
         fetch_bucket(sorter, &team, bucket, team.keys);
 
@@ -62,9 +64,9 @@ static void sort_in_scratch(const struct sorter *sorter, struct team team, struc
         struct span span = bucket_at(sorter, bucket);
         size_t count = length_of(span);
         struct digit digit = lowest_digit(&team, count, bits);
-        more = draw(sorter, deal, &bucket);
+        more = next_bucket(sorter, round_robin, &bucket);
         is_gather_wait(sorter);
-        team_meet(&team);
+        team_barrier(&team);
         is_radix_count(&team, count, digit);
 
         ant_dma_wait(&store);
@@ -79,19 +81,19 @@ static void sort_in_scratch(const struct sorter *sorter, struct team team, struc
         if (team.rank == 0)
             ant_dma_start(&store, sorter->job.sorted + span.first, team.keys,
                           count * sizeof *team.keys);
-        team_turn(&team);
+        team_swap_buffers(&team);
     }
     ant_dma_wait(&store);
 }
 
 /* Copies each bucket of more than `above` keys to its place as it is: one hart of every cluster
  * brings the pieces of that cluster's runs. Unless its keys are all equal, it is divided later. */
-static void set_aside(struct sorter *sorter, size_t above) {
+static void defer_large(struct sorter *sorter, size_t above) {
     const struct team *team = &sorter->together;
     struct range runs = cluster_share(sorter->runs, ant_cluster());
-    struct deal deal = {.above = above, .most = SIZE_MAX, .players = 1};
+    struct round_robin round_robin = {.above = above, .max = SIZE_MAX, .takers = 1};
     size_t bucket;
-    for (size_t turn = 0; draw(sorter, &deal, &bucket); turn++) {
+    for (size_t turn = 0; next_bucket(sorter, &round_robin, &bucket); turn++) {
         struct span span = bucket_at(sorter, bucket);
         if (turn % team->size == team->rank) {
             size_t before = is_gather_count(sorter, bucket, (struct range){0, runs.first});
@@ -110,19 +112,19 @@ void is_sort_buckets(struct sorter *sorter) {
     /* Even if it fits, no team gets a bucket that is far beyond its part of the work. */
     size_t for_hart =
         smaller(sorter->hart_capacity,
-                larger(length_of(sorter->span) / ant_harts(), ENOUGH_FOR_A_CLUSTER / 4) * 4);
+                larger(length_of(sorter->span) / ant_harts(), ENOUGH_FOR_PER_CLUSTER / 4) * 4);
     size_t for_cluster = smaller(sorter->cluster_capacity,
                                  larger(sorter->job.count / ant_clusters(), ENOUGH_FOR_THE_CHIP));
     for_hart = smaller(for_hart, for_cluster);
 
-    struct deal small = {.most = for_hart, .players = ant_harts(), .skip = ant_hart()};
+    struct round_robin small = {.max = for_hart, .takers = ant_harts(), .skip = ant_hart()};
     sort_in_scratch(sorter, sorter->alone, &small);
 
     if (small.largest > for_hart) {
-        struct deal large = {for_hart, for_cluster, ant_clusters(), .skip = ant_cluster()};
+        struct round_robin large = {for_hart, for_cluster, ant_clusters(), .skip = ant_cluster()};
         ant_cluster_barrier(); /* the two teams' buffers are the same memory */
         sort_in_scratch(sorter, sorter->together, &large);
     }
     if (small.largest > for_cluster)
-        set_aside(sorter, for_cluster);
+        defer_large(sorter, for_cluster);
 }

@@ -6,9 +6,9 @@
 
 #include "apps/helpers/share.h"
 
-enum { KEYS_A_TASK = 16384 };
+enum { KEYS_PER_TASK = 16384 };
 
-struct survey {
+struct scan {
     const uint32_t *keys;
     size_t count;
     ant_lock_t lock;
@@ -16,11 +16,11 @@ struct survey {
     size_t descents;
 };
 
-static void survey_block(void *argument, size_t task) {
-    struct survey *survey = argument;
-    const uint32_t *keys = survey->keys;
-    size_t first = task * KEYS_A_TASK;
-    size_t end = smaller(first + KEYS_A_TASK, survey->count);
+static void scan_block(void *argument, size_t task) {
+    struct scan *scan = argument;
+    const uint32_t *keys = scan->keys;
+    size_t first = task * KEYS_PER_TASK;
+    size_t end = smaller(first + KEYS_PER_TASK, scan->count);
     uint32_t before = first ? keys[first - 1] : 0;
     uint64_t hash = 0;
     size_t descents = 0;
@@ -30,24 +30,24 @@ static void survey_block(void *argument, size_t task) {
         descents += keys[i] < before;
         before = keys[i];
     }
-    ant_lock(&survey->lock);
-    survey->hash += hash;
-    survey->descents += descents;
-    ant_unlock(&survey->lock);
+    ant_lock(&scan->lock);
+    scan->hash += hash;
+    scan->descents += descents;
+    ant_unlock(&scan->lock);
 }
 
-static struct survey survey_of(const uint32_t *keys, size_t count) {
-    struct survey survey = {.keys = keys, .count = count};
-    ant_fork(ANT_ALL_CLUSTERS, survey_block, &survey, divide_up(count, KEYS_A_TASK));
-    return survey;
+static struct scan scan_keys(const uint32_t *keys, size_t count) {
+    struct scan scan = {.keys = keys, .count = count};
+    ant_fork(ANT_ALL_CLUSTERS, scan_block, &scan, divide_up(count, KEYS_PER_TASK));
+    return scan;
 }
 
 uint64_t is_hash(const uint32_t *keys, size_t count) {
-    return survey_of(keys, count).hash;
+    return scan_keys(keys, count).hash;
 }
 
 bool is_check(const struct is *job, uint64_t input_hash) {
-    struct survey output = survey_of(job->sorted, job->count);
+    struct scan output = scan_keys(job->sorted, job->count);
     ant_result_crc32("crc32", job->sorted, job->count * sizeof *job->sorted);
     return output.descents == 0 && output.hash == input_hash;
 }

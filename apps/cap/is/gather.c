@@ -3,7 +3,7 @@
 
 /* Fetches the pieces of as many runs as there is room for, and returns how many. */
 static size_t find_pieces(const struct sorter *sorter, size_t bucket, struct range *runs) {
-    size_t count = smaller(runs->end - runs->first, sorter->most_pieces);
+    size_t count = smaller(runs->end - runs->first, sorter->max_pieces);
     size_t width = values_of(sorter->digit) + 1;
     ant_dma_copy_strided(sorter->pieces, sizeof(struct span),
                          sorter->table + runs->first * width + bucket,
@@ -34,6 +34,6 @@ void is_gather_start(const struct sorter *sorter, size_t bucket, struct range ru
 }
 
 void is_gather_wait(const struct sorter *sorter) {
-    for (size_t i = 0; i < smaller(sorter->runs, sorter->most_pieces); i++)
+    for (size_t i = 0; i < smaller(sorter->runs, sorter->max_pieces); i++)
         ant_dma_wait(&sorter->transfers[i]);
 }

@@ -5,7 +5,7 @@
 #include <antler/app.h>
 
 /* A key's place has to fit in 32 bits. */
-#define IS_MOST_KEYS (INT64_C(1) << 31)
+#define IS_MAX_KEYS (INT64_C(1) << 31)
 
 /* All in DRAM. */
 struct is {

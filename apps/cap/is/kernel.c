@@ -10,12 +10,13 @@
  * A bucket that is too large even for a cluster is gathered unsorted, and then goes through the
  * same two steps on the whole chip, by its next bits. */
 #include "apps/cap/is/sorter.h"
+#include "apps/helpers/collective.h"
 
 enum {
     BUFFERS = 3,
-    FEWEST_KEYS = 64, /* in a hart's buffer */
-    FEWEST_BITS = 4,
-    MOST_BITS = 11,
+    MIN_KEYS = 64, /* in a hart's buffer */
+    MIN_BITS = 4,
+    MAX_BITS = 11,
     /* At most these parts of a hart's scratch go to counters and to gathering. */
     COUNTER_PART = 4,
     GATHER_PART = 12,
@@ -30,15 +31,15 @@ struct layout {
     char *memory;
 };
 
-/* There is a run for each cluster, and at most one more for every FEWEST_KEYS. A row has a word for
+/* There is a run for each cluster, and at most one more for every MIN_KEYS. A row has a word for
  * every IS_SHORTEST_PIECE keys and one more, or else three. */
 static size_t table_words(size_t count) {
-    return count / IS_SHORTEST_PIECE + 3 * (count / FEWEST_KEYS + ANT_MAX_HARTS);
+    return count / IS_SHORTEST_PIECE + 3 * (count / MIN_KEYS + ANT_MAX_HARTS);
 }
 
-/* Pending buckets do not overlap, and each has more than FEWEST_KEYS. */
+/* Pending buckets do not overlap, and each has more than MIN_KEYS. */
 size_t is_workspace(size_t count) {
-    return table_words(count) + count / FEWEST_KEYS * (sizeof(struct span) / sizeof(uint32_t));
+    return table_words(count) + count / MIN_KEYS * (sizeof(struct span) / sizeof(uint32_t));
 }
 
 static size_t bytes_of(const struct layout *layout, size_t harts) {
@@ -52,13 +53,13 @@ static size_t bytes_of(const struct layout *layout, size_t harts) {
 static void choose_sizes(struct layout *layout, size_t room) {
     size_t harts = divide_up(ant_harts(), ant_clusters());
     size_t counters = room / harts / COUNTER_PART / sizeof(union counter);
-    layout->bits = (unsigned)smaller(larger(bit_length(counters / 2), FEWEST_BITS), MOST_BITS);
+    layout->bits = (unsigned)smaller(larger(bit_length(counters / 2), MIN_BITS), MAX_BITS);
     layout->pieces =
-        smaller(room / harts / GATHER_PART / PIECE_BYTES, layout->job.count / FEWEST_KEYS) + 1;
+        smaller(room / harts / GATHER_PART / PIECE_BYTES, layout->job.count / MIN_KEYS) + 1;
 
     size_t left = room - smaller(room, bytes_of(layout, harts));
     size_t keys = left / harts / BUFFERS / sizeof(uint32_t);
-    layout->capacity = larger(smaller(keys, layout->job.count), FEWEST_KEYS);
+    layout->capacity = larger(smaller(keys, layout->job.count), MIN_KEYS);
 }
 
 static void *take(char **memory, size_t count, size_t size) {
@@ -73,8 +74,8 @@ static void give_buffers(struct team *team, uint32_t *buffers, size_t capacity) 
     team->in_flight = buffers + 2 * capacity;
 }
 
-/* Finds a hart's things in the cluster's memory, where the most aligned come first. */
-static void move_in(struct sorter *sorter, const struct layout *layout) {
+/* Locates a hart's buffers in the cluster's memory, where the most aligned come first. */
+static void place_buffers(struct sorter *sorter, const struct layout *layout) {
     char *memory = layout->memory;
     unsigned harts = layout->harts;
     unsigned rank = ant_hart_in_cluster();
@@ -92,7 +93,7 @@ static void move_in(struct sorter *sorter, const struct layout *layout) {
         .together = {rank, harts, .counters = counters, layout->bits, words},
         .hart_capacity = layout->capacity,
         .cluster_capacity = layout->capacity * (ant_harts() / ant_clusters()),
-        .most_pieces = layout->pieces,
+        .max_pieces = layout->pieces,
         .pieces = pieces + rank * layout->pieces,
         .transfers = transfers + rank * layout->pieces,
         .row = rows,
@@ -108,7 +109,7 @@ static void move_in(struct sorter *sorter, const struct layout *layout) {
 
 static void sort_on_hart(void *layout) {
     struct sorter sorter;
-    move_in(&sorter, layout);
+    place_buffers(&sorter, layout);
     for (const uint32_t *from = sorter.job.keys;; from = sorter.job.sorted) {
         is_scatter(&sorter, from);
         is_sort_buckets(&sorter);
@@ -119,17 +120,11 @@ static void sort_on_hart(void *layout) {
     }
 }
 
-static void combine_least(void *into, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((size_t *)into)[i] = smaller(((size_t *)into)[i], ((const size_t *)from)[i]);
-}
-
 static void sort_on_cluster(void *job) {
     struct layout layout = {.harts = ant_cluster_harts(ant_cluster())};
     size_t room = ant_heap_info(ANT_CLUSTER).available;
     ant_dma_copy(&layout.job, job, sizeof layout.job);
-    ant_reduce_all(&room, 1, sizeof room, combine_least);
-    choose_sizes(&layout, room);
+    choose_sizes(&layout, min_of_clusters(room));
 
     layout.memory = ant_app_scratch(bytes_of(&layout, layout.harts));
     ant_on_cluster(sort_on_hart, &layout);

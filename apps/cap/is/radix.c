@@ -31,7 +31,7 @@ INLINE void move_keys(union counter *counters, const uint32_t *keys, struct rang
 }
 
 static union counter *counters_of(const struct team *team, unsigned rank) {
-    return team->counters + ((size_t)rank << team->most_bits);
+    return team->counters + ((size_t)rank << team->max_bits);
 }
 
 void is_radix_count(const struct team *team, size_t count, struct digit digit) {
@@ -69,7 +69,7 @@ static void place_together(const struct team *team, struct digit digit) {
     uint32_t *next = team->spare + team_sum_before(team, bytes / sizeof *next);
     struct team own = *team; /* so that storing a counter cannot be taken to change it */
     for (size_t value = values.first; value < values.end; value++)
-        next = place(own.counters + value, own.size, (size_t)1 << own.most_bits, next);
+        next = place(own.counters + value, own.size, (size_t)1 << own.max_bits, next);
     ant_cluster_barrier();
 }
 
@@ -87,5 +87,5 @@ void is_radix_move(struct team *team, size_t count, struct digit digit) {
         move_keys(counters, keys, team_share(team, count), digit, false);
     team->keys = team->spare;
     team->spare = keys;
-    team_meet(team);
+    team_barrier(team);
 }

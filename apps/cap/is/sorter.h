@@ -20,7 +20,7 @@ struct sorter {
     size_t hart_capacity, cluster_capacity; /* keys in one buffer of either team */
 
     /* The hart's own, for gathering that many pieces at a time. */
-    size_t most_pieces;
+    size_t max_pieces;
     struct span *pieces;
     ant_dma_t *transfers;
 

@@ -1,17 +1,18 @@
 #include "apps/cap/km/km.h"
 
+#include "apps/cap/km/nearest.h"
 #include "apps/helpers/share.h"
 
-enum { DRAWS_A_TASK = 512 };
+enum { DRAWS_PER_TASK = 512 };
 
 static struct km job;
 
 static const ant_parameter_t parameters[] = {
     {"points", "to be clustered", "128 4096 8192 16384 32768 65536", .integer = &job.points,
-     .least = 1, .most = KM_MOST_POINTS, .from_input = true},
-    {"k", "centres; needed with INPUT", "4 256 512 512 1024", .integer = &job.k, .least = 1,
-     .most = KM_MOST_POINTS},
-    {"dims", "coordinates of a point", "16", .integer = &job.dims, .least = 1, .most = KM_MOST_DIMS,
+     .min = 1, .max = KM_MAX_POINTS, .from_input = true},
+    {"k", "centres; needed with INPUT", "4 256 512 512 1024", .integer = &job.k, .min = 1,
+     .max = KM_MAX_POINTS},
+    {"dims", "coordinates of a point", "16", .integer = &job.dims, .min = 1, .max = KM_MAX_DIMS,
      .from_input = true},
     ANT_SEED_PARAMETER(job.seed),
     {0},
@@ -19,12 +20,12 @@ static const ant_parameter_t parameters[] = {
 
 static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_F64);
-    if (!given->rows || given->rows > KM_MOST_POINTS)
+    if (!given->rows || given->rows > KM_MAX_POINTS)
         ant_app_refuse("the input has %lu points; it must have 1 to %d", (unsigned long)given->rows,
-                       KM_MOST_POINTS);
-    if (!given->columns || given->columns > KM_MOST_DIMS)
+                       KM_MAX_POINTS);
+    if (!given->columns || given->columns > KM_MAX_DIMS)
         ant_app_refuse("a point has %lu coordinates; it must have 1 to %d",
-                       (unsigned long)given->columns, KM_MOST_DIMS);
+                       (unsigned long)given->columns, KM_MAX_DIMS);
     if (!ant_app_given("k"))
         ant_app_refuse("with INPUT, k must be given: ARGS=\"k=3\", say");
     job.points = (int64_t)given->rows;
@@ -46,8 +47,8 @@ static size_t draws(void) {
 
 static void generate(void *unused, size_t task) {
     (void)unused;
-    size_t end = smaller((task + 1) * DRAWS_A_TASK, draws());
-    for (size_t i = task * DRAWS_A_TASK; i < end; i++)
+    size_t end = smaller((task + 1) * DRAWS_PER_TASK, draws());
+    for (size_t i = task * DRAWS_PER_TASK; i < end; i++)
         job.coordinates[i] = (uint32_t)(ant_random((uint64_t)job.seed, i) >> 48);
 }
 
@@ -60,7 +61,7 @@ static void setup(void) {
     job.labels = ant_app_alloc(points, sizeof *job.labels);
     job.distances = ant_app_alloc(points, sizeof *job.distances);
     if (!given)
-        ant_fork(ANT_ALL_CLUSTERS, generate, NULL, divide_up(draws(), DRAWS_A_TASK));
+        ant_fork(ANT_ALL_CLUSTERS, generate, NULL, divide_up(draws(), DRAWS_PER_TASK));
     ant_app_output((ant_array_t){ANT_U32, points, 1, job.labels});
 }
 

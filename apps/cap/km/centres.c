@@ -7,11 +7,12 @@
 
 #include "apps/cap/km/cluster.h"
 #include "apps/cap/km/nearest.h"
+#include "apps/helpers/collective.h"
+#include "apps/helpers/scratch.h"
 
 /* The calling hart's share of the chip's. */
 static struct range my_centres(struct range labels) {
-    struct range mine = share_of(labels.end - labels.first, ant_hart(), 1, ant_harts());
-    return (struct range){labels.first + mine.first, labels.first + mine.end};
+    return nth_part(labels, ant_hart(), ant_harts());
 }
 
 static double *my_spare_rows(const struct km_sums *sums) {
@@ -26,38 +27,33 @@ static void publish(const struct km_cluster *cluster, size_t label, double *cent
 
 /* ---- Before the first pass ---- */
 
-struct survey {
+struct scan {
     const struct km_cluster *cluster;
     ant_lock_t lock;
     struct exact_span span;
 };
 
-static void survey_chunk(void *argument) {
-    struct survey *survey = argument;
-    const struct km_cluster *cluster = survey->cluster;
-    const struct feed *points = &cluster->points;
-    struct range mine = km_my_share(cluster, (points->now.end - points->now.first) * cluster->dims);
+static void scan_chunk(void *argument) {
+    struct scan *scan = argument;
+    const struct km_cluster *cluster = scan->cluster;
+    const struct reader *points = &cluster->points;
+    struct range mine = km_my_share(cluster, (extent_of(points->now)) * cluster->dims);
     struct exact_span span = {0};
-    exact_span_include(&span, (const double *)points->chunk + mine.first, mine.end - mine.first);
-    ant_lock(&survey->lock);
-    exact_span_combine(&survey->span, &span, 1);
-    ant_unlock(&survey->lock);
+    exact_span_include(&span, (const double *)points->chunk + mine.first, extent_of(mine));
+    ant_lock(&scan->lock);
+    exact_span_combine(&scan->span, &span, 1);
+    ant_unlock(&scan->lock);
 }
 
 static struct exact_format choose_format(struct km_cluster *cluster) {
-    struct survey survey = {.cluster = cluster};
-    for (feed_start(&cluster->points); feed_next(&cluster->points);)
-        ant_on_cluster(survey_chunk, &survey);
-    ant_reduce_all(&survey.span, 1, sizeof survey.span, exact_span_combine);
-    if (survey.span.greatest > KM_LARGEST)
-        ant_app_refuse("a coordinate has the magnitude %g; the limit is %g", survey.span.greatest,
+    struct scan scan = {.cluster = cluster};
+    for (reader_start(&cluster->points); reader_next(&cluster->points);)
+        ant_on_cluster(scan_chunk, &scan);
+    ant_reduce_all(&scan.span, 1, sizeof scan.span, exact_span_combine);
+    if (scan.span.greatest > KM_LARGEST)
+        ant_app_refuse("a coordinate has the magnitude %g; the limit is %g", scan.span.greatest,
                        KM_LARGEST);
-    return exact_format_for(survey.span, (size_t)cluster->job.points);
-}
-
-static void least(void *into, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((size_t *)into)[i] = smaller(((size_t *)into)[i], ((const size_t *)from)[i]);
+    return exact_format_for(scan.span, (size_t)cluster->job.points);
 }
 
 static void whichever_is_set(void *into, const void *from, size_t count) {
@@ -84,23 +80,22 @@ void km_centres_open(struct km_cluster *cluster) {
     sums->format = choose_format(cluster);
     sums->width = 1 + cluster->dims * sums->format.limbs;
     size_t row_size = sums->width * sizeof(double);
-    sums->spare = ant_app_scratch(2 * cluster->harts * row_size);
-    sums->everyones = ant_app_scratch(ant_clusters() * sizeof *sums->everyones);
+    sums->spare = scratch_or_dram(2 * cluster->harts * row_size);
+    sums->all_rows = scratch_or_dram(ant_clusters() * sizeof *sums->all_rows);
 
     size_t fit = ant_heap_info(ANT_CLUSTER).available / row_size;
-    sums->most_rows = smaller(cluster->k, larger(fit, 1));
-    ant_reduce_all(&sums->most_rows, 1, sizeof sums->most_rows, least);
-    sums->rows = ant_app_scratch(sums->most_rows * row_size);
+    sums->max_rows = min_of_clusters(smaller(cluster->k, larger(fit, 1)));
+    sums->rows = scratch_or_dram(sums->max_rows * row_size);
 
     for (unsigned i = 0; i < ant_clusters(); i++)
-        sums->everyones[i] = i == ant_cluster() ? sums->rows : NULL;
-    ant_reduce_all(sums->everyones, ant_clusters(), sizeof *sums->everyones, whichever_is_set);
+        sums->all_rows[i] = i == ant_cluster() ? sums->rows : NULL;
+    ant_reduce_all(sums->all_rows, ant_clusters(), sizeof *sums->all_rows, whichever_is_set);
     ant_on_cluster(copy_first_points, cluster);
 }
 
 void km_centres_close(struct km_cluster *cluster) {
     ant_free(cluster->sums.rows);
-    ant_free(cluster->sums.everyones);
+    ant_free(cluster->sums.all_rows);
     ant_free(cluster->sums.spare);
 }
 
@@ -109,18 +104,18 @@ void km_centres_close(struct km_cluster *cluster) {
 static void clear_sums(void *argument) {
     const struct km_cluster *cluster = argument;
     const struct km_sums *sums = &cluster->sums;
-    struct range mine = km_my_share(cluster, (sums->labels.end - sums->labels.first) * sums->width);
-    memset(sums->rows + mine.first, 0, (mine.end - mine.first) * sizeof(double));
+    struct range mine = km_my_share(cluster, (extent_of(sums->labels)) * sums->width);
+    memset(sums->rows + mine.first, 0, (extent_of(mine)) * sizeof(double));
 }
 
 /* Adds one coordinate of the chunk's points to those rows of the sums. */
 static void add_column(const struct km_cluster *cluster, size_t column, struct range rows) {
     const struct km_sums sums = cluster->sums;
     const double *coordinates = (const double *)cluster->points.chunk + column;
-    size_t count = cluster->points.now.end - cluster->points.now.first;
+    size_t count = extent_of(cluster->points.now);
     for (size_t i = 0; i < count; i++) {
         size_t row = cluster->labels[i] - sums.labels.first;
-        if (row - rows.first >= rows.end - rows.first)
+        if (row - rows.first >= extent_of(rows))
             continue;
         double *sum = sums.rows + row * sums.width;
         if (column == 0)
@@ -134,10 +129,10 @@ static void add_column(const struct km_cluster *cluster, size_t column, struct r
  * which is even however lopsided the labels are. */
 static void add_chunk(void *argument) {
     const struct km_cluster *cluster = argument;
-    size_t rows = cluster->sums.labels.end - cluster->sums.labels.first;
+    size_t rows = extent_of(cluster->sums.labels);
     for (struct range mine = km_my_share(cluster, rows * cluster->dims); mine.first < mine.end;) {
         size_t row = mine.first % rows;
-        size_t taken = smaller(rows - row, mine.end - mine.first);
+        size_t taken = smaller(rows - row, extent_of(mine));
         add_column(cluster, mine.first / rows, (struct range){row, row + taken});
         mine.first += taken;
     }
@@ -153,7 +148,7 @@ static void move_centre(const struct km_cluster *cluster, size_t label) {
     /* Each cluster starts with the one after it, so that they do not all queue at one port. */
     memcpy(total, sums->rows + offset, width * sizeof *total);
     for (unsigned i = 1, clusters = ant_clusters(); i < clusters; i++) {
-        ant_dma_copy(part, sums->everyones[(ant_cluster() + i) % clusters] + offset,
+        ant_dma_copy(part, sums->all_rows[(ant_cluster() + i) % clusters] + offset,
                      width * sizeof *part);
         for (size_t j = 0; j < width; j++)
             total[j] += part[j];
@@ -176,14 +171,14 @@ static void move_my_centres(void *argument) {
 
 void km_centres_move(struct km_cluster *cluster) {
     struct km_sums *sums = &cluster->sums;
-    struct feed *points = &cluster->points;
+    struct reader *points = &cluster->points;
     for (size_t first = 0; first < cluster->k; first = sums->labels.end) {
-        sums->labels = (struct range){first, smaller(first + sums->most_rows, cluster->k)};
-        feed_start(points);
+        sums->labels = (struct range){first, smaller(first + sums->max_rows, cluster->k)};
+        reader_start(points);
         ant_on_cluster(clear_sums, cluster);
-        while (feed_next(points)) {
+        while (reader_next(points)) {
             ant_dma_copy(cluster->labels, cluster->job.labels + points->now.first,
-                         (points->now.end - points->now.first) * sizeof *cluster->labels);
+                         (extent_of(points->now)) * sizeof *cluster->labels);
             ant_on_cluster(add_chunk, cluster);
         }
         ant_on_cluster(move_my_centres, cluster);

@@ -4,17 +4,13 @@
 #include <float.h>
 #include <math.h>
 
+#include "apps/helpers/reduce.h"
 #include "apps/helpers/share.h"
 
 enum { COLUMNS_AT_ONCE = 16 };
 
-struct audit {
-    const struct km *job;
-    ant_atomic_t wrong;
-};
-
 static const double *centre_of(const struct km *job, size_t label) {
-    return job->centres + label * km_centre_size((size_t)job->dims) / sizeof(double);
+    return job->centres + label * ((size_t)job->dims + 1);
 }
 
 /* The distance, or something above `enough` if it is. */
@@ -25,9 +21,8 @@ static double distance_up_to(const double *a, const double *b, size_t dims, doub
     return sum;
 }
 
-static void check_label(void *argument, size_t index) {
-    struct audit *audit = argument;
-    const struct km job = *audit->job;
+static bool label_is_right(const void *context, size_t index) {
+    const struct km job = *(const struct km *)context;
     size_t dims = (size_t)job.dims;
     const double *point = job.coordinates + index * dims;
     size_t label = job.labels[index];
@@ -40,8 +35,7 @@ static void check_label(void *argument, size_t index) {
                 : other == label ? found == claimed
                                  : found >= claimed;
     }
-    if (!right)
-        ant_atomic_store(&audit->wrong, true);
+    return right;
 }
 
 /* A point's offsets from its centre must cancel, but for rounding. */
@@ -66,26 +60,22 @@ static bool is_mean(const struct km *job, size_t label, size_t column, size_t co
     return right;
 }
 
-static void check_centre(void *argument, size_t label) {
-    struct audit *audit = argument;
-    const struct km job = *audit->job;
+static bool centre_is_right(const void *context, size_t label) {
+    const struct km job = *(const struct km *)context;
     for (size_t d = 0; d < (size_t)job.dims; d += COLUMNS_AT_ONCE)
         if (!is_mean(&job, label, d, smaller(COLUMNS_AT_ONCE, (size_t)job.dims - d)))
-            ant_atomic_store(&audit->wrong, true);
+            return false;
+    return true;
 }
 
 bool km_check(const struct km *job) {
-    struct audit audit = {.job = job};
     size_t points = (size_t)job->points;
-    ant_fork(ANT_ALL_CLUSTERS, check_label, &audit, points);
-    if (job->passes < KM_MOST_PASSES)
-        ant_fork(ANT_ALL_CLUSTERS, check_centre, &audit, (size_t)job->k);
-
     double inertia = 0;
     for (size_t i = 0; i < points; i++)
         inertia += job->distances[i];
     ant_result_integer("passes", job->passes);
     ant_result_real("inertia", inertia);
     ant_result_crc32("crc32", job->labels, points * sizeof *job->labels);
-    return !ant_atomic_load(&audit.wrong);
+    return parallel_all(label_is_right, job, points) &&
+           (job->passes >= KM_MAX_PASSES || parallel_all(centre_is_right, job, (size_t)job->k));
 }

@@ -5,22 +5,22 @@
 
 #include "apps/cap/km/exact.h"
 #include "apps/cap/km/km.h"
-#include "apps/helpers/feed.h"
+#include "apps/helpers/reader.h"
 
 /* For each centre in `labels`, a row: the count of its points, then each coordinate's limbs. */
 struct km_sums {
     struct exact_format format;
-    size_t width, most_rows;
+    size_t width, max_rows;
     struct range labels;
     double *rows;
-    const double **everyones; /* each cluster's `rows` */
-    double *spare;            /* two rows for each hart */
+    const double **all_rows; /* each cluster's `rows` */
+    double *spare;           /* two rows for each hart */
 };
 
 struct km_cluster {
     struct km job;
     size_t k, dims, harts;
-    struct feed points, centres;
+    struct reader points, centres;
     /* These three go with the chunk of points. */
     uint32_t *labels, *old_labels;
     double *distances;

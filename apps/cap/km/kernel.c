@@ -4,9 +4,10 @@
 
 #include "apps/cap/km/cluster.h"
 #include "apps/cap/km/nearest.h"
+#include "apps/helpers/scratch.h"
 
 /* Nothing overlaps the fetch of a pass's first chunk of centres, so chunks are short. */
-enum { MOST_CENTRES_A_CHUNK = 128 };
+enum { MAX_CENTRES_PER_CHUNK = 128 };
 
 /* Scratch goes to the points, to the centres, and what is left to the sums. */
 enum { POINTS_PART = 2, CENTRES_PART = 8 };
@@ -16,38 +17,38 @@ static size_t rows_that_fit(size_t room, size_t row_size, size_t grain) {
     return rows > grain ? rows - rows % grain : larger(rows, 1);
 }
 
-static void open_feeds(struct km_cluster *cluster) {
+static void open_readers(struct km_cluster *cluster) {
     size_t room = ant_heap_info(ANT_CLUSTER).available;
     struct range mine = cluster_share((size_t)cluster->job.points, ant_cluster());
     size_t point_size = cluster->dims * sizeof(double);
-    size_t note_size = 2 * sizeof *cluster->labels + sizeof *cluster->distances;
-    size_t points = larger(mine.end - mine.first, 1);
-    if (points > room / POINTS_PART / (point_size + note_size))
-        points =
-            rows_that_fit(room / POINTS_PART, 2 * point_size + note_size, KM_TILE * cluster->harts);
-    cluster->points =
-        (struct feed){.from = cluster->job.coordinates, point_size, mine, points, .constant = true};
-    feed_open(&cluster->points);
-    cluster->distances = ant_app_scratch(points * note_size);
+    size_t result_size = 2 * sizeof *cluster->labels + sizeof *cluster->distances;
+    size_t points = larger(extent_of(mine), 1);
+    if (points > room / POINTS_PART / (point_size + result_size))
+        points = rows_that_fit(room / POINTS_PART, 2 * point_size + result_size,
+                               KM_TILE * cluster->harts);
+    cluster->points = (struct reader){
+        .from = cluster->job.coordinates, point_size, mine, points, .constant = true};
+    reader_open(&cluster->points);
+    cluster->distances = scratch_or_dram(points * result_size);
     cluster->labels = (uint32_t *)(cluster->distances + points);
     cluster->old_labels = cluster->labels + points;
 
     size_t centre_size = km_centre_size(cluster->dims);
     size_t centres = smaller(rows_that_fit(room / CENTRES_PART, 2 * centre_size, KM_TILE),
-                             smaller(cluster->k, MOST_CENTRES_A_CHUNK));
+                             smaller(cluster->k, MAX_CENTRES_PER_CHUNK));
     cluster->centres =
-        (struct feed){.from = cluster->job.centres, centre_size, {0, cluster->k}, centres};
-    feed_open(&cluster->centres);
+        (struct reader){.from = cluster->job.centres, centre_size, {0, cluster->k}, centres};
+    reader_open(&cluster->centres);
 }
 
-static void offer_centres(void *argument) {
+static void assign_points(void *argument) {
     const struct km_cluster *cluster = argument;
-    struct range mine = km_my_share(cluster, cluster->points.now.end - cluster->points.now.first);
+    struct range mine = km_my_share(cluster, extent_of(cluster->points.now));
     struct km_points points = {
         .rows = (const double *)cluster->points.chunk + mine.first * cluster->dims,
         .labels = cluster->labels + mine.first,
         .distances = cluster->distances + mine.first,
-        .count = mine.end - mine.first,
+        .count = extent_of(mine),
         .dims = cluster->dims,
     };
     km_nearest(&points, cluster->centres.chunk, cluster->centres.now);
@@ -61,11 +62,11 @@ static bool label_chunk(struct km_cluster *cluster, bool changed) {
     ant_dma_t labels = {0};
     ant_dma_t distances;
 
-    feed_start(&cluster->centres);
+    reader_start(&cluster->centres);
     if (!changed)
         ant_dma_start(&labels, cluster->old_labels, cluster->job.labels + first, labels_size);
-    while (feed_next(&cluster->centres))
-        ant_on_cluster(offer_centres, cluster);
+    while (reader_next(&cluster->centres))
+        ant_on_cluster(assign_points, cluster);
     ant_dma_wait(&labels);
 
     ant_dma_start(&labels, cluster->job.labels + first, cluster->labels, labels_size);
@@ -77,7 +78,7 @@ static bool label_chunk(struct km_cluster *cluster, bool changed) {
     return changed;
 }
 
-static void either(void *into, const void *from, size_t count) {
+static void combine_or(void *into, const void *from, size_t count) {
     for (size_t i = 0; i < count; i++)
         ((bool *)into)[i] |= ((const bool *)from)[i];
 }
@@ -85,9 +86,9 @@ static void either(void *into, const void *from, size_t count) {
 /* Returns whether a label has changed in any cluster. */
 static bool label_points(struct km_cluster *cluster, bool first_pass) {
     bool changed = first_pass;
-    for (feed_start(&cluster->points); feed_next(&cluster->points);)
+    for (reader_start(&cluster->points); reader_next(&cluster->points);)
         changed = label_chunk(cluster, changed);
-    ant_reduce_all(&changed, 1, sizeof changed, either);
+    ant_reduce_all(&changed, 1, sizeof changed, combine_or);
     return changed;
 }
 
@@ -97,19 +98,19 @@ static void lead_cluster(void *argument) {
     ant_dma_copy(&cluster.job, job, sizeof *job);
     cluster.k = (size_t)cluster.job.k;
     cluster.dims = (size_t)cluster.job.dims;
-    open_feeds(&cluster);
+    open_readers(&cluster);
     km_centres_open(&cluster);
 
     unsigned passes = 1;
-    for (; label_points(&cluster, passes == 1) && passes < KM_MOST_PASSES; passes++)
+    for (; label_points(&cluster, passes == 1) && passes < KM_MAX_PASSES; passes++)
         km_centres_move(&cluster);
     if (ant_cluster() == 0)
         ant_dma_copy(&job->passes, &passes, sizeof passes);
 
     km_centres_close(&cluster);
-    feed_close(&cluster.centres);
+    reader_close(&cluster.centres);
     ant_free(cluster.distances);
-    feed_close(&cluster.points);
+    reader_close(&cluster.points);
 }
 
 void km_run(struct km *job) {

@@ -8,9 +8,9 @@
 
 #include <antler/app.h>
 
-#define KM_MOST_PASSES 500
-#define KM_MOST_POINTS (1 << 26)
-#define KM_MOST_DIMS 4096
+#define KM_MAX_PASSES 500
+#define KM_MAX_POINTS (1 << 26)
+#define KM_MAX_DIMS 4096
 #define KM_LARGEST 1e100 /* of a coordinate, so that no sum of squares overflows */
 
 struct km {
@@ -18,16 +18,11 @@ struct km {
     double *coordinates; /* in DRAM, like the arrays below: a row a point */
 
     /* What the last pass used and found. */
-    double *centres; /* rows of km_centre_size() */
+    double *centres; /* rows of dims + 1: the last number is the kernel's own */
     uint32_t *labels;
     double *distances;
     unsigned passes;
 };
-
-/* A centre's coordinates are followed by one more number, for the kernel's own use. */
-static inline size_t km_centre_size(size_t dims) {
-    return (dims + 1) * sizeof(double);
-}
 
 void km_run(struct km *job);
 bool km_check(const struct km *job);

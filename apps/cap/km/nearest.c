@@ -11,10 +11,10 @@
 
 enum { PAIRS = KM_TILE * KM_TILE };
 /* rvv.S has a centre in each 64 bits of four registers. Its scores take room on the stack. */
-enum { VECTOR_BITS_A_CENTRE = 64 / 4, MOST_LANES = 64 };
+enum { VECTOR_BITS_PER_CENTRE = 64 / 4, MAX_LANES = 64 };
 
 /* A point in its search. */
-struct seeker {
+struct query {
     const double *row;
     double half_norm, distance;
     double limit; /* no centre whose score is above this can be nearer */
@@ -47,28 +47,28 @@ INLINE void score_tile(double scores[PAIRS], const double *const points[KM_TILE]
             scores[i] = fma(-points[i / KM_TILE][d], centres[i % KM_TILE][d], scores[i]);
 }
 
-INLINE void settle(struct seeker *seeker, size_t label, double distance) {
-    seeker->label = label;
-    seeker->distance = distance;
-    seeker->limit = distance / 2 - seeker->half_norm;
+INLINE void set_nearest(struct query *query, size_t label, double distance) {
+    query->label = label;
+    query->distance = distance;
+    query->limit = distance / 2 - query->half_norm;
 }
 
-INLINE void measure(struct seeker *seeker, const double *centre, size_t label, size_t dims) {
+INLINE void measure(struct query *query, const double *centre, size_t label, size_t dims) {
     double distance = 0;
 #pragma GCC unroll 4
     for (size_t d = 0; d < dims; d++)
-        distance += (seeker->row[d] - centre[d]) * (seeker->row[d] - centre[d]);
-    if (distance < seeker->distance)
-        settle(seeker, label, distance);
+        distance += (query->row[d] - centre[d]) * (query->row[d] - centre[d]);
+    if (distance < query->distance)
+        set_nearest(query, label, distance);
 }
 
 /* Here and below, a tile that is not full repeats its last row, which does no harm. */
-static __attribute__((noinline)) void seek(struct seeker seekers[KM_TILE], const double *rows,
-                                           struct range labels, size_t dims) {
+static __attribute__((noinline)) void search(struct query queries[KM_TILE], const double *rows,
+                                             struct range labels, size_t dims) {
     const double *points[KM_TILE];
 #pragma GCC unroll 4
     for (size_t p = 0; p < KM_TILE; p++)
-        points[p] = seekers[p].row;
+        points[p] = queries[p].row;
 
     for (size_t label = labels.first; label < labels.end; label += KM_TILE) {
         const double *centres[KM_TILE];
@@ -82,8 +82,8 @@ static __attribute__((noinline)) void seek(struct seeker seekers[KM_TILE], const
         score_tile(scores, points, centres, dims);
 #pragma GCC unroll 16
         for (size_t i = 0; i < PAIRS; i++)
-            if (__builtin_expect(scores[i] <= seekers[i / KM_TILE].limit, 0))
-                measure(&seekers[i / KM_TILE], centres[i % KM_TILE], label + i % KM_TILE, dims);
+            if (__builtin_expect(scores[i] <= queries[i / KM_TILE].limit, 0))
+                measure(&queries[i / KM_TILE], centres[i % KM_TILE], label + i % KM_TILE, dims);
     }
 }
 
@@ -93,63 +93,63 @@ void km_score_rvv(double *scores, size_t firsts[KM_TILE], const double *const po
                   const double *centres, size_t count, size_t dims, double limit_0, double limit_1,
                   double limit_2, double limit_3);
 
-static __attribute__((noinline)) void seek_on_vectors(struct seeker seekers[KM_TILE],
-                                                      const double *rows, struct range labels,
-                                                      size_t dims, size_t lanes) {
-    const double *points[] = {seekers[0].row, seekers[1].row, seekers[2].row, seekers[3].row};
+static __attribute__((noinline)) void search_on_vectors(struct query queries[KM_TILE],
+                                                        const double *rows, struct range labels,
+                                                        size_t dims, size_t lanes) {
+    const double *points[] = {queries[0].row, queries[1].row, queries[2].row, queries[3].row};
     double scores[KM_TILE * lanes];
     size_t firsts[KM_TILE];
 
     for (size_t label = labels.first; label < labels.end; label += lanes) {
         size_t count = smaller(lanes, labels.end - label);
-        km_score_rvv(scores, firsts, points, rows, count, dims, seekers[0].limit, seekers[1].limit,
-                     seekers[2].limit, seekers[3].limit);
+        km_score_rvv(scores, firsts, points, rows, count, dims, queries[0].limit, queries[1].limit,
+                     queries[2].limit, queries[3].limit);
 #pragma GCC unroll 4
         for (size_t p = 0; p < KM_TILE; p++)
             for (size_t c = firsts[p]; c < count; c++)
-                if (scores[p * count + c] <= seekers[p].limit)
-                    measure(&seekers[p], rows + c * (dims + 1), label + c, dims);
+                if (scores[p * count + c] <= queries[p].limit)
+                    measure(&queries[p], rows + c * (dims + 1), label + c, dims);
         rows += count * (dims + 1);
     }
 }
 
 /* Without `lanes`, on scalars. */
-INLINE void offer(const struct km_points *points, const double *centres, struct range labels,
-                  size_t lanes) {
+INLINE void assign(const struct km_points *points, const double *centres, struct range labels,
+                   size_t lanes) {
     for (size_t first = 0; first < points->count; first += KM_TILE) {
-        struct seeker seekers[KM_TILE];
+        struct query queries[KM_TILE];
         for (size_t p = 0; p < KM_TILE; p++) {
             size_t i = smaller(first + p, points->count - 1);
-            seekers[p].row = points->rows + i * points->dims;
-            seekers[p].half_norm = low_half_norm(seekers[p].row, points->dims);
+            queries[p].row = points->rows + i * points->dims;
+            queries[p].half_norm = low_half_norm(queries[p].row, points->dims);
             if (labels.first)
-                settle(&seekers[p], points->labels[i], points->distances[i]);
+                set_nearest(&queries[p], points->labels[i], points->distances[i]);
             else
-                settle(&seekers[p], 0, INFINITY);
+                set_nearest(&queries[p], 0, INFINITY);
         }
         if (lanes)
-            seek_on_vectors(seekers, centres, labels, points->dims, lanes);
+            search_on_vectors(queries, centres, labels, points->dims, lanes);
         else
-            seek(seekers, centres, labels, points->dims);
+            search(queries, centres, labels, points->dims);
         size_t taken = smaller(KM_TILE, points->count - first);
 #pragma GCC unroll 4
         for (size_t p = 0; p < taken; p++) {
-            points->labels[first + p] = (uint32_t)seekers[p].label;
-            points->distances[first + p] = seekers[p].distance;
+            points->labels[first + p] = (uint32_t)queries[p].label;
+            points->distances[first + p] = queries[p].distance;
         }
     }
 }
 
-static __attribute__((noinline)) void offer_on_scalars(const struct km_points *points,
-                                                       const double *centres, struct range labels) {
-    offer(points, centres, labels, 0);
+static __attribute__((noinline)) void
+assign_on_scalars(const struct km_points *points, const double *centres, struct range labels) {
+    assign(points, centres, labels, 0);
 }
 
 void km_nearest(const struct km_points *points, const double *centres, struct range labels) {
     /* Empty lanes take as long as full ones, so a few centres are quicker without. */
-    size_t lanes = smaller(ant_vector_bits() / VECTOR_BITS_A_CENTRE, MOST_LANES);
+    size_t lanes = smaller(ant_vector_bits() / VECTOR_BITS_PER_CENTRE, MAX_LANES);
     if (ant_vector_bits() && labels.end - labels.first > lanes / 2)
-        offer(points, centres, labels, lanes);
+        assign(points, centres, labels, lanes);
     else
-        offer_on_scalars(points, centres, labels);
+        assign_on_scalars(points, centres, labels);
 }

@@ -15,11 +15,16 @@ struct km_points {
     size_t count, dims;
 };
 
+/* A centre's coordinates are followed by one more number, for the kernel's own use. */
+static inline size_t km_centre_size(size_t dims) {
+    return (dims + 1) * sizeof(double);
+}
+
 /* Fills in the number after a centre's coordinates. */
 void km_prepare_centre(double *centre, size_t dims);
 
-/* Offers the points the prepared centres that have those labels. The offers of a pass come in the
- * order of the labels, and the one from label 0 starts afresh. */
+/* Compares the points with the prepared centres that have those labels. The calls of a pass come in
+ * the order of the labels, and the one from label 0 starts afresh. */
 void km_nearest(const struct km_points *points, const double *centres, struct range labels);
 
 #endif

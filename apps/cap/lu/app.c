@@ -8,8 +8,8 @@ static int64_t order, seed;
 static struct lu job;
 
 static const ant_parameter_t parameters[] = {
-    {"n", "rows and columns", "16 512 1024 1536 2048 2560", .integer = &order, .least = 1,
-     .most = LARGEST_N, .from_input = true},
+    {"n", "rows and columns", "16 512 1024 1536 2048 2560", .integer = &order, .min = 1,
+     .max = LARGEST_N, .from_input = true},
     {"variant", "keep in scratch the rows that fit, or none", "resident", .choice = &job.variant,
      .choices = "resident stream"},
     ANT_SEED_PARAMETER(seed),
@@ -21,7 +21,7 @@ static void read(void) {
 }
 
 static uint64_t plan(void) {
-    enum { VECTORS = 6 + 2 * LU_CENSUS_TASKS }; /* the pivots, and the check's */
+    enum { VECTORS = 6 + 2 * LU_RANK_TASKS }; /* the pivots, and the check's */
     uint64_t n = (uint64_t)order;
     uint64_t matrices = ant_app_input(0, ANT_F64) ? 1 : 2;
     uint64_t exchange = lu_exchange_size(n, ANT_MAX_HARTS); /* plans are made on one hart */
@@ -56,6 +56,7 @@ static bool check(void) {
 }
 
 ANT_APP(lu, .summary = "LU factorisation with complete pivoting",
-        .check_summary = "the residual on a random vector, and a sample of entries worked again",
+        .check_summary =
+            "every entry by the residual; the choice of pivots against a sample of entries",
         .parameters = parameters, .input = "matrix", .output = "factors", .read = read,
         .plan = plan, .setup = setup, .run = run, .check = check);

@@ -15,7 +15,7 @@ struct sum {
     double value, size;
 };
 
-struct audit {
+struct checker {
     struct lu job;
     double unit; /* A and U are multiplied by it, so that no sum overflows */
     double *x;
@@ -47,39 +47,39 @@ static double permuted(const struct lu *job, size_t i, size_t j) {
 }
 
 static void multiply_by_u(void *argument, size_t i) {
-    struct audit *audit = argument;
-    const double *row = audit->job.factors + i * audit->job.n;
+    struct checker *checker = argument;
+    const double *row = checker->job.factors + i * checker->job.n;
     struct sum sum = {0};
     bool right = true;
-    for (size_t j = i; j < audit->job.n; j++) {
-        double term = row[j] * audit->unit * audit->x[j];
+    for (size_t j = i; j < checker->job.n; j++) {
+        double term = row[j] * checker->unit * checker->x[j];
         sum.value += term;
         sum.size += fabs(term);
         right &= fabs(row[j]) <= fabs(row[i]);
     }
-    audit->ux[i] = sum;
+    checker->ux[i] = sum;
     if (!right)
-        ant_atomic_add(&audit->wrong, 1);
+        ant_atomic_add(&checker->wrong, 1);
 }
 
 static void multiply_by_l(void *argument, size_t i) {
-    struct audit *audit = argument;
-    const double *row = audit->job.factors + i * audit->job.n;
-    struct sum sum = audit->ux[i];
+    struct checker *checker = argument;
+    const double *row = checker->job.factors + i * checker->job.n;
+    struct sum sum = checker->ux[i];
     bool right = true;
     for (size_t j = 0; j < i; j++) {
-        sum.value += row[j] * audit->ux[j].value;
-        sum.size += fabs(row[j]) * audit->ux[j].size;
+        sum.value += row[j] * checker->ux[j].value;
+        sum.size += fabs(row[j]) * checker->ux[j].size;
         right &= fabs(row[j]) <= 1;
     }
-    for (size_t j = 0; j < audit->job.n; j++)
-        sum.value -= permuted(&audit->job, i, j) * audit->unit * audit->x[j];
-    audit->residuals[i] = sum.value == 0 ? 0 : fabs(sum.value) / sum.size;
-    if (!right || !(audit->residuals[i] <= 4 * (double)audit->job.n * DBL_EPSILON))
-        ant_atomic_add(&audit->wrong, 1);
+    for (size_t j = 0; j < checker->job.n; j++)
+        sum.value -= permuted(&checker->job, i, j) * checker->unit * checker->x[j];
+    checker->residuals[i] = sum.value == 0 ? 0 : fabs(sum.value) / sum.size;
+    if (!right || !(checker->residuals[i] <= 4 * (double)checker->job.n * DBL_EPSILON))
+        ant_atomic_add(&checker->wrong, 1);
 }
 
-/* Whether entry (i, j) rightly lost to each pivot that it met, and ended as the factors have it. */
+/* Whether entry (i, j) was no larger than each earlier pivot, and ended as the factors have it. */
 static bool replays(const struct lu *job, size_t i, size_t j) {
     const struct lu_place *pivots = job->pivots;
     const double *factors = job->factors;
@@ -102,36 +102,38 @@ static bool replays(const struct lu *job, size_t i, size_t j) {
 }
 
 static void replay_row(void *argument, size_t i) {
-    struct audit *audit = argument;
-    size_t n = audit->job.n;
-    bool right = replays(&audit->job, i, i);
+    struct checker *checker = argument;
+    size_t n = checker->job.n;
+    bool right = replays(&checker->job, i, i);
     for (size_t draw = 0; draw < smaller(SAMPLE, n); draw++)
-        right &= replays(&audit->job, i, (size_t)((ant_random(SEED, n + i) + draw) % n));
+        right &= replays(&checker->job, i, (size_t)((ant_random(SEED, n + i) + draw) % n));
     if (!right)
-        ant_atomic_add(&audit->wrong, 1);
+        ant_atomic_add(&checker->wrong, 1);
 }
 
 bool lu_check(const struct lu *job) {
     if (!is_permutation(job, LU_ROW) || !is_permutation(job, LU_COLUMN))
         return false;
     size_t n = job->n;
-    struct audit audit = {.job = *job,
-                          .unit = unit_for(job->factors[0]),
-                          .x = ant_app_alloc(n, sizeof *audit.x),
-                          .ux = ant_app_alloc(n, sizeof *audit.ux),
-                          .residuals = ant_app_alloc(n, sizeof *audit.residuals)};
+    struct checker checker = {.job = *job,
+                              .unit = unit_for(job->factors[0]),
+                              .x = ant_app_alloc(n, sizeof *checker.x),
+                              .ux = ant_app_alloc(n, sizeof *checker.ux),
+                              .residuals = ant_app_alloc(n, sizeof *checker.residuals)};
     for (size_t j = 0; j < n; j++)
-        audit.x[j] = 1 + (double)(ant_random(SEED, j) >> 12) * 0x1p-52;
-    ant_fork(ANT_ALL_CLUSTERS, multiply_by_u, &audit, n);
-    ant_fork(ANT_ALL_CLUSTERS, multiply_by_l, &audit, n);
-    ant_fork(ANT_ALL_CLUSTERS, replay_row, &audit, n);
+        checker.x[j] = 1 + (double)(ant_random(SEED, j) >> 12) * 0x1p-52;
+    ant_fork(ANT_ALL_CLUSTERS, multiply_by_u, &checker, n);
+    ant_fork(ANT_ALL_CLUSTERS, multiply_by_l, &checker, n);
+    ant_fork(ANT_ALL_CLUSTERS, replay_row, &checker, n);
+
+    ant_app_sampled((double)smaller(SAMPLE, n) / (double)n);
 
     double residual = 0;
     for (size_t i = 0; i < n; i++)
-        if (audit.residuals[i] > residual)
-            residual = audit.residuals[i];
+        if (checker.residuals[i] > residual)
+            residual = checker.residuals[i];
     lu_report_determinant(job);
     ant_result_real("residual", residual);
     ant_result_crc32("crc32", job->pivots, n * sizeof *job->pivots);
-    return ant_atomic_load(&audit.wrong) == 0;
+    return ant_atomic_load(&checker.wrong) == 0;
 }

@@ -1,4 +1,4 @@
-/* What the factors say about the matrix, and whether they can be believed.
+/* The determinant and the rank, from the factors.
  *
  * Rounding seldom leaves a singular matrix a pivot of exactly zero, and a small pivot may only mean
  * that a row or a column is in small units. So a small one is set against its own error bound. */
@@ -10,7 +10,7 @@
 /* Above this, what underflow takes from a pivot is less than what rounding does. */
 #define SAFE_PIVOT 1e-305
 
-struct census {
+struct pivot_counts {
     const struct lu *job;
     double largest;  /* of the pivots' magnitudes */
     double *vectors; /* two for each task */
@@ -21,26 +21,26 @@ static double magnitude(const struct lu *job, size_t i, size_t j) {
     return fabs(job->factors[i * job->n + j]);
 }
 
-static double least_nonzero(const double *first, size_t count, size_t stride) {
-    double least = INFINITY;
+static double min_nonzero(const double *first, size_t count, size_t stride) {
+    double min = INFINITY;
     for (size_t i = 0; i < count; i++) {
         double value = fabs(first[i * stride]);
-        if (value != 0 && value < least)
-            least = value;
+        if (value != 0 && value < min)
+            min = value;
     }
-    return least;
+    return min;
 }
 
 /* No difference is finer than the last bit of the least entry or product. If that stays above
  * `floor`, nothing has underflowed, not even when it was divided by a pivot. */
 static bool may_have_underflowed(const struct lu *job, double floor) {
     size_t n = job->n;
-    if (least_nonzero(job->matrix, n * n, 1) * DBL_EPSILON < floor)
+    if (min_nonzero(job->matrix, n * n, 1) * DBL_EPSILON < floor)
         return true;
     for (size_t k = 0; k + 1 < n; k++) {
         const double *pivot = job->factors + k * n + k;
         double product =
-            least_nonzero(pivot + n, n - k - 1, n) * least_nonzero(pivot + 1, n - k - 1, 1);
+            min_nonzero(pivot + n, n - k - 1, n) * min_nonzero(pivot + 1, n - k - 1, 1);
         if (product * DBL_EPSILON < floor)
             return true;
     }
@@ -71,10 +71,10 @@ static double sensitivity(const struct lu *job, size_t k, double *x, double *y) 
     return total;
 }
 
-static bool is_significant(const struct census *census, size_t k, double *vectors) {
-    const struct lu *job = census->job;
+static bool is_significant(const struct pivot_counts *pivot_counts, size_t k, double *vectors) {
+    const struct lu *job = pivot_counts->job;
     double pivot = magnitude(job, k, k);
-    if (pivot > 16 * (double)job->n * DBL_EPSILON * census->largest)
+    if (pivot > 16 * (double)job->n * DBL_EPSILON * pivot_counts->largest)
         return true;
     return pivot != 0 && sensitivity(job, k, vectors, vectors + job->n) * DBL_EPSILON < 1;
 }
@@ -89,31 +89,32 @@ static size_t flips_of(const struct lu *job, size_t k) {
 }
 
 static void count_pivots(void *argument, size_t task) {
-    struct census *census = argument;
-    size_t n = census->job->n;
-    for (size_t k = task; k < n; k += LU_CENSUS_TASKS) {
-        ant_atomic_add(&census->flips, flips_of(census->job, k));
-        ant_atomic_add(&census->rank, is_significant(census, k, census->vectors + 2 * task * n));
+    struct pivot_counts *pivot_counts = argument;
+    size_t n = pivot_counts->job->n;
+    for (size_t k = task; k < n; k += LU_RANK_TASKS) {
+        ant_atomic_add(&pivot_counts->flips, flips_of(pivot_counts->job, k));
+        ant_atomic_add(&pivot_counts->rank,
+                       is_significant(pivot_counts, k, pivot_counts->vectors + 2 * task * n));
     }
 }
 
 void lu_report_determinant(const struct lu *job) {
     size_t n = job->n;
-    struct census census = {.job = job,
-                            .vectors = ant_app_alloc(2 * LU_CENSUS_TASKS * n, sizeof(double))};
-    double least = INFINITY;
+    struct pivot_counts pivot_counts = {
+        .job = job, .vectors = ant_app_alloc(2 * LU_RANK_TASKS * n, sizeof(double))};
+    double min = INFINITY;
     for (size_t k = 0; k < n; k++) {
-        census.largest = fmax(census.largest, magnitude(job, k, k));
-        least = fmin(least, magnitude(job, k, k));
+        pivot_counts.largest = fmax(pivot_counts.largest, magnitude(job, k, k));
+        min = fmin(min, magnitude(job, k, k));
     }
-    double scale = fmax(1, census.largest);
-    if (least < SAFE_PIVOT * scale && may_have_underflowed(job, DBL_MIN * scale))
+    double scale = fmax(1, pivot_counts.largest);
+    if (min < SAFE_PIVOT * scale && may_have_underflowed(job, DBL_MIN * scale))
         ant_app_refuse("the pivots go from %g down to %g, where underflow may have changed them; "
                        "scale the rows and columns nearer to 1",
-                       census.largest, least);
+                       pivot_counts.largest, min);
 
-    ant_fork(ANT_ALL_CLUSTERS, count_pivots, &census, LU_CENSUS_TASKS);
-    size_t rank = ant_atomic_load(&census.rank);
+    ant_fork(ANT_ALL_CLUSTERS, count_pivots, &pivot_counts, LU_RANK_TASKS);
+    size_t rank = ant_atomic_load(&pivot_counts.rank);
     if (rank < n) {
         ant_result_integer("singular", 1);
         ant_result_integer("rank", (int64_t)rank);
@@ -123,6 +124,6 @@ void lu_report_determinant(const struct lu *job) {
     double sum = 0;
     for (size_t k = 0; k < n; k++)
         sum += log(magnitude(job, k, k));
-    ant_result_integer("sign", ant_atomic_load(&census.flips) % 2 ? -1 : 1);
+    ant_result_integer("sign", ant_atomic_load(&pivot_counts.flips) % 2 ? -1 : 1);
     ant_result_real("log_abs_det", sum);
 }

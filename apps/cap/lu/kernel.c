@@ -15,7 +15,7 @@ enum {
 
 /* Steps use two of these in turn, since a cluster may post while another is still fetching. */
 struct exchange {
-    struct lu_candidate *offers; /* by cluster */
+    struct lu_candidate *posted; /* by cluster */
     double *rows;                /* likewise */
     double *displaced;           /* row k, which moves to where the pivot's was */
 };
@@ -25,10 +25,10 @@ uint64_t lu_exchange_size(uint64_t n, uint64_t clusters) {
 }
 
 static struct exchange exchange_of(const struct lu_part *part, size_t k) {
-    struct lu_candidate *offers = part->job.exchange;
-    double *rows = (double *)(offers + 2 * part->clusters);
+    struct lu_candidate *posted = part->job.exchange;
+    double *rows = (double *)(posted + 2 * part->clusters);
     rows += k % 2 * (part->clusters + 1) * part->job.n;
-    return (struct exchange){offers + k % 2 * part->clusters, rows,
+    return (struct exchange){posted + k % 2 * part->clusters, rows,
                              rows + part->clusters * part->job.n};
 }
 
@@ -53,15 +53,15 @@ static void post(const struct lu_part *part, size_t k) {
     struct exchange exchange = exchange_of(part, k);
     const struct lu_candidate *best = best_of(part, part->bests, part->harts);
     const double *top = if_own(part, k, k);
-    ant_dma_t offer, row = {0};
+    ant_dma_t post_dma, row = {0};
 
-    ant_dma_start(&offer, &exchange.offers[part->cluster], best, sizeof *best);
+    ant_dma_start(&post_dma, &exchange.posted[part->cluster], best, sizeof *best);
     if (best->place.at[LU_ROW] < n)
         ant_dma_start(&row, exchange.rows + part->cluster * n,
                       if_own(part, best->place.at[LU_ROW], k), size);
     if (top)
         ant_dma_copy(exchange.displaced, top, size);
-    ant_dma_wait(&offer);
+    ant_dma_wait(&post_dma);
     ant_dma_wait(&row);
 }
 
@@ -74,17 +74,17 @@ static void record(const struct lu_part *part, size_t k, struct lu_place place) 
     }
 }
 
-/* Fetches the pivot's row and swaps it with row k. `retiring` is left to finish that. */
-static void elect(const struct lu_part *part, size_t k, ant_dma_t *retiring) {
+/* Fetches the pivot's row and swaps it with row k. `row_store` is left to finish that. */
+static void choose_pivot(const struct lu_part *part, size_t k, ant_dma_t *row_store) {
     size_t size = (part->job.n - k) * sizeof(double);
     struct exchange exchange = exchange_of(part, k);
-    ant_dma_copy(part->offers, exchange.offers, part->clusters * sizeof *part->offers);
-    const struct lu_candidate *winner = best_of(part, part->offers, part->clusters);
+    ant_dma_copy(part->posted, exchange.posted, part->clusters * sizeof *part->posted);
+    const struct lu_candidate *winner = best_of(part, part->posted, part->clusters);
     struct lu_place place = winner->place;
 
     ant_dma_t row;
     ant_dma_start(&row, part->pivot_row + k,
-                  exchange.rows + (size_t)(winner - part->offers) * part->job.n, size);
+                  exchange.rows + (size_t)(winner - part->posted) * part->job.n, size);
     record(part, k, place);
     double *top = if_own(part, k, k);
     double *vacated = if_own(part, place.at[LU_ROW], k);
@@ -97,7 +97,7 @@ static void elect(const struct lu_part *part, size_t k, ant_dma_t *retiring) {
     if (isinf(part->pivot_row[k]))
         ant_app_refuse("the factors overflow at step %zu; scale the matrix down", k + 1);
     if (top)
-        ant_dma_start(retiring, top, part->pivot_row + k, size);
+        ant_dma_start(row_store, top, part->pivot_row + k, size);
 }
 
 /* As rows get shorter, more of them fit. */
@@ -114,7 +114,7 @@ static void factorise(void *argument) {
     size_t hart = ant_hart_in_cluster();
     size_t n = part->job.n;
     bool leads = hart == 0;
-    ant_dma_t retiring = {0};
+    ant_dma_t row_store = {0};
 
     /* With multipliers of zero, a sweep only searches. */
     lu_sweep(part, part->job.matrix, 0, hart);
@@ -126,12 +126,12 @@ static void factorise(void *argument) {
         }
         ant_barrier();
         if (leads)
-            elect(part, k, &retiring);
+            choose_pivot(part, k, &row_store);
         ant_cluster_barrier();
         lu_divide(part, k, hart);
         ant_cluster_barrier();
         lu_sweep(part, part->job.factors, k + 1, hart);
-        ant_dma_wait(&retiring);
+        ant_dma_wait(&row_store);
         ant_cluster_barrier();
     }
     if (leads)
@@ -154,7 +154,7 @@ static void allocate(struct lu_part *part) {
     part->origins = ant_app_scratch((2 * n + 1) * sizeof *part->origins);
     part->swaps = part->origins + n + 1;
     part->bests = ant_app_scratch((part->harts + part->clusters) * sizeof *part->bests);
-    part->offers = part->bests + part->harts;
+    part->posted = part->bests + part->harts;
     for (uint32_t i = 0; i <= n; i++)
         part->origins[i] = (struct lu_place){{i, i}};
 

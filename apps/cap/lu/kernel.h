@@ -1,8 +1,9 @@
 /* What the kernel's files share.
  *
- * Step k swaps its pivot into row k and column k. Rows are dealt to the clusters in turn, so what
- * remains is always evenly spread. A cluster numbers its own rows from 0. It keeps the last ones,
- * which live longest, in scratch; the others are in `factors`, and stream through at each step. */
+ * Step k swaps its pivot into row k and column k. Rows are distributed cyclically over the
+ * clusters, so what remains is always evenly spread. A cluster numbers its own rows from 0. It
+ * keeps the last ones, which live longest, in scratch; the others are in `factors`, and stream
+ * through at each step. */
 #ifndef APPS_CAP_LU_KERNEL_H
 #define APPS_CAP_LU_KERNEL_H
 
@@ -12,7 +13,7 @@
 /* One is fetched and one stored while a hart works on the third. */
 enum { LU_BUFFERS = 3 };
 
-/* A pivot to be. There is none yet if its row is n. */
+/* A candidate for the pivot. There is none yet if its row is n. */
 struct lu_candidate {
     uint64_t magnitude; /* its bits without the sign, which order as the numbers do */
     struct lu_place place;
@@ -37,7 +38,7 @@ struct lu_part {
     struct lu_place *origins;    /* of each row and column, and last of all for "none" */
     struct lu_place *swaps;      /* where each step found its pivot */
     struct lu_candidate *bests;  /* by hart */
-    struct lu_candidate *offers; /* by cluster */
+    struct lu_candidate *posted; /* by cluster */
 };
 
 /* Some own rows and some columns of them, in scratch. */

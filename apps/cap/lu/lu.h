@@ -24,9 +24,9 @@ struct lu {
 uint64_t lu_exchange_size(uint64_t n, uint64_t clusters);
 void lu_run(const struct lu *job);
 
-/* Gives the results that describe the matrix, or refuses one that underflow may have spoilt. It
+/* Gives the results that describe the matrix, or refuses one that underflow may have changed. It
  * allocates two vectors for each of its tasks. */
-enum { LU_CENSUS_TASKS = 8 };
+enum { LU_RANK_TASKS = 8 };
 void lu_report_determinant(const struct lu *job);
 
 bool lu_check(const struct lu *job);

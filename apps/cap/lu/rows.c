@@ -2,14 +2,7 @@
  * slice of the streamed rows itself, so harts do not wait for each other within a sweep. */
 #include "apps/cap/lu/kernel.h"
 
-static size_t length(struct range range) {
-    return range.end - range.first;
-}
-
-static struct range piece_of(struct range whole, size_t index, size_t pieces) {
-    struct range piece = share_of(length(whole), index, 1, pieces);
-    return (struct range){whole.first + piece.first, whole.first + piece.end};
-}
+enum { NARROW_SLICE = 16 }; /* columns: two cache lines */
 
 /* These two give the own rows that are not above row `k` of the matrix. */
 static struct range streamed_rows(const struct lu_part *part, size_t k) {
@@ -43,14 +36,14 @@ static void fetch(const struct lu_part *part, ant_dma_t *dma, const struct lu_ti
     ant_dma_start_strided(dma, tile->cells, tile->stride * sizeof(double),
                           matrix + index_in_dram(part, tile->rows.first, tile->columns.first),
                           part->clusters * part->job.n * sizeof(double),
-                          length(tile->columns) * sizeof(double), length(tile->rows));
+                          extent_of(tile->columns) * sizeof(double), extent_of(tile->rows));
 }
 
 static void store(const struct lu_part *part, ant_dma_t *dma, const struct lu_tile *tile) {
     ant_dma_start_strided(
         dma, part->job.factors + index_in_dram(part, tile->rows.first, tile->columns.first),
         part->clusters * part->job.n * sizeof(double), tile->cells, tile->stride * sizeof(double),
-        length(tile->columns) * sizeof(double), length(tile->rows));
+        extent_of(tile->columns) * sizeof(double), extent_of(tile->rows));
 }
 
 static struct lu_tile all_resident(const struct lu_part *part) {
@@ -96,7 +89,7 @@ static void divide_streamed(const struct lu_part *part, size_t k, struct range r
     fetch(part, &dmas[0], &chosen, part->job.factors);
     fetch(part, &dmas[1], &displaced, part->job.factors);
     ant_dma_wait(&dmas[0]);
-    for (size_t i = 0; i < length(rows); i++)
+    for (size_t i = 0; i < extent_of(rows); i++)
         chosen.cells[i] = multiplier_of(chosen.cells[i], part->pivot_row[k]);
     ant_dma_wait(&dmas[1]);
 
@@ -111,7 +104,7 @@ static void divide_streamed(const struct lu_part *part, size_t k, struct range r
 
 void lu_divide(const struct lu_part *part, size_t k, size_t hart) {
     struct range rows =
-        piece_of((struct range){lu_own_from(part, k + 1), part->rows}, hart, part->harts);
+        nth_part((struct range){lu_own_from(part, k + 1), part->rows}, hart, part->harts);
     struct range streamed = {rows.first, smaller(rows.end, part->first_resident)};
     if (streamed.first < streamed.end)
         divide_streamed(part, k, streamed, buffer(part, hart, 0));
@@ -126,17 +119,18 @@ void lu_divide(const struct lu_part *part, size_t k, size_t hart) {
 }
 
 static void update_resident(const struct lu_part *part, struct range rows, struct range columns,
-                            size_t hart) {
-    if (!length(rows))
+                            struct lu_candidate *best) {
+    if (!extent_of(rows))
         return;
     struct lu_tile tile = resident_tile(part, rows, columns);
-    lu_update(part, &tile, &part->bests[hart]);
+    lu_update(part, &tile, best);
 }
 
 /* Some resident rows go before each streamed chunk, so that there is work while it travels. */
 static void update_mixed(const struct lu_part *part, const double *matrix, struct range streamed,
-                         struct range resident, struct range columns, size_t hart) {
-    size_t chunks = divide_up(length(streamed), part->buffer_cells / length(columns));
+                         struct range resident, struct range columns, size_t hart,
+                         struct lu_candidate *best) {
+    size_t chunks = divide_up(extent_of(streamed), part->buffer_cells / extent_of(columns));
     struct lu_tile tiles[LU_BUFFERS];
     ant_dma_t dmas[LU_BUFFERS] = {0};
     size_t now = 0;
@@ -145,31 +139,40 @@ static void update_mixed(const struct lu_part *part, const double *matrix, struc
         size_t next = now + 1 < LU_BUFFERS ? now + 1 : 0;
         if (fetched < chunks) {
             ant_dma_wait(&dmas[next]); /* for the store of the chunk that last had this buffer */
-            tiles[next] = (struct lu_tile){buffer(part, hart, next), length(columns),
-                                           piece_of(streamed, fetched, chunks), columns};
+            tiles[next] = (struct lu_tile){buffer(part, hart, next), extent_of(columns),
+                                           nth_part(streamed, fetched, chunks), columns};
             fetch(part, &dmas[next], &tiles[next], matrix);
         }
         if (fetched) {
             ant_dma_wait(&dmas[now]);
-            lu_update(part, &tiles[now], &part->bests[hart]);
+            lu_update(part, &tiles[now], best);
             store(part, &dmas[now], &tiles[now]);
         }
-        update_resident(part, piece_of(resident, fetched, chunks + 1), columns, hart);
+        update_resident(part, nth_part(resident, fetched, chunks + 1), columns, best);
         now = next;
     }
     for (size_t i = 0; i < LU_BUFFERS; i++)
         ant_dma_wait(&dmas[i]);
 }
 
+/* Where a cluster's memory is cached, narrow slices would have several harts write each line. */
+static bool divides_by_rows(const struct lu_part *part, struct range rows, struct range columns) {
+    return extent_of(columns) < NARROW_SLICE * part->harts && extent_of(rows) == extent_of(columns);
+}
+
 void lu_sweep(const struct lu_part *part, const double *matrix, size_t k, size_t hart) {
-    struct range columns = piece_of((struct range){k, part->job.n}, hart, part->harts);
+    struct range columns = {k, part->job.n};
     struct range streamed = streamed_rows(part, k);
     struct range resident = resident_rows(part, k);
-    part->bests[hart] = lu_no_candidate(part);
-    if (!length(columns))
-        return;
-    if (length(streamed))
-        update_mixed(part, matrix, streamed, resident, columns, hart);
+    struct lu_candidate best = lu_no_candidate(part);
+    if (divides_by_rows(part, resident, columns))
+        resident = nth_part(resident, hart, part->harts);
     else
-        update_resident(part, resident, columns, hart);
+        columns = nth_part(columns, hart, part->harts);
+
+    if (extent_of(columns) && extent_of(streamed))
+        update_mixed(part, matrix, streamed, resident, columns, hart, &best);
+    else if (extent_of(columns))
+        update_resident(part, resident, columns, &best);
+    part->bests[hart] = best;
 }

@@ -40,7 +40,7 @@ update_strip(struct search *search, const struct lu_tile *tile, size_t width) {
     for (size_t j = 0; j < width; j++)
         above[j] = part->pivot_row[search->column + j];
 
-    uint64_t bar = search->best->magnitude;
+    uint64_t threshold = search->best->magnitude;
     size_t stride = tile->stride;
     double *cells = tile->cells + (search->column - tile->columns.first);
     const double *end = part->multipliers + tile->rows.end;
@@ -49,8 +49,8 @@ update_strip(struct search *search, const struct lu_tile *tile, size_t width) {
 #pragma GCC unroll 8
         for (size_t j = 0; j < width; j++) {
             uint64_t magnitude = magnitude_of(cells[j] -= multiplier * above[j]);
-            if (__builtin_expect(magnitude >= bar, 0))
-                bar = consider(search, magnitude, next, j);
+            if (__builtin_expect(magnitude >= threshold, 0))
+                threshold = consider(search, magnitude, next, j);
         }
         cells += stride;
     }
@@ -59,7 +59,7 @@ update_strip(struct search *search, const struct lu_tile *tile, size_t width) {
 
 void lu_update(const struct lu_part *part, const struct lu_tile *tile, struct lu_candidate *best) {
     struct search search = {part, best, tile->columns.first};
-    size_t width = tile->columns.end - tile->columns.first;
+    size_t width = extent_of(tile->columns);
     for (; width >= WIDEST_STRIP; width -= WIDEST_STRIP)
         update_strip(&search, tile, WIDEST_STRIP);
     if (width & 4)

@@ -5,8 +5,8 @@
 static struct tsp job;
 
 static const ant_parameter_t parameters[] = {
-    {"towns", "to be visited", "9 14 15 17 19 20", .integer = &job.towns, .least = 1,
-     .most = TSP_MOST_TOWNS, .from_input = true},
+    {"towns", "to be visited", "9 14 15 17 19 20", .integer = &job.towns, .min = 1,
+     .max = TSP_MAX_TOWNS, .from_input = true},
     {"bound", "on the rest of a tour; mst is the default with INPUT", "cheapest",
      .choice = &job.bound, .choices = "cheapest mst"},
     ANT_SEED_PARAMETER(job.seed),
@@ -17,9 +17,9 @@ static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_I32);
     if (given->rows != given->columns)
         ant_app_refuse("the distances are not a square matrix");
-    if (!given->rows || given->rows > TSP_MOST_TOWNS)
+    if (!given->rows || given->rows > TSP_MAX_TOWNS)
         ant_app_refuse("the input has %lu towns; the search takes 1 to %d",
-                       (unsigned long)given->rows, TSP_MOST_TOWNS);
+                       (unsigned long)given->rows, TSP_MAX_TOWNS);
     job.towns = (int64_t)given->rows;
     if (!ant_app_given("bound"))
         job.bound = TSP_MST;

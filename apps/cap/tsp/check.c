@@ -1,21 +1,17 @@
 /* Checks that the tour is one and has the length claimed, and then searches for a shorter one.
- * Knowing what to beat, that search needs no order and no messages. */
+ * That search starts with the final bound, so it needs no order and no messages. */
 #include "apps/cap/tsp/tsp.h"
+#include "apps/helpers/reduce.h"
 
-struct rival {
+struct bound {
     const int32_t *distances;
     size_t towns;
-    int64_t to_beat;
-    int32_t least_out_of[TSP_MOST_TOWNS];
+    int64_t length;
+    int32_t min_out_of[TSP_MAX_TOWNS];
 };
 
-struct audit {
-    struct rival rival;
-    ant_atomic_t beaten;
-};
-
-static int32_t distance(const struct rival *rival, size_t from, size_t to) {
-    return rival->distances[from * rival->towns + to];
+static int32_t distance(const struct bound *bound, size_t from, size_t to) {
+    return bound->distances[from * bound->towns + to];
 }
 
 static int32_t lesser(int32_t a, int32_t b) {
@@ -23,14 +19,14 @@ static int32_t lesser(int32_t a, int32_t b) {
 }
 
 /* Any path through these towns is a tree that spans them, and ends with a step to town 0. */
-static int64_t least_path_home(const struct rival *rival, const uint8_t *towns, size_t count) {
-    uint8_t outside[TSP_MOST_TOWNS];
-    int32_t gaps[TSP_MOST_TOWNS];
+static int64_t spanning_tree_bound(const struct bound *bound, const uint8_t *towns, size_t count) {
+    uint8_t outside[TSP_MAX_TOWNS];
+    int32_t gaps[TSP_MAX_TOWNS];
     int32_t home = INT32_MAX;
     for (size_t i = 0; i < count; i++) {
         outside[i] = towns[i];
         gaps[i] = INT32_MAX;
-        home = lesser(home, distance(rival, towns[i], 0));
+        home = lesser(home, distance(bound, towns[i], 0));
     }
     int64_t total = home;
     for (size_t joined = towns[0], place = 0; count > 1; joined = outside[place]) {
@@ -38,8 +34,8 @@ static int64_t least_path_home(const struct rival *rival, const uint8_t *towns, 
         gaps[place] = gaps[count];
         place = 0;
         for (size_t i = 0; i < count; i++) {
-            gaps[i] = lesser(gaps[i], lesser(distance(rival, joined, outside[i]),
-                                             distance(rival, outside[i], joined)));
+            gaps[i] = lesser(gaps[i], lesser(distance(bound, joined, outside[i]),
+                                             distance(bound, outside[i], joined)));
             place = gaps[i] < gaps[place] ? i : place;
         }
         total += gaps[place];
@@ -54,71 +50,69 @@ static void swap(uint8_t *towns, size_t a, size_t b) {
 }
 
 /* Whether a path that has reached tour[0] can go through the next `left` towns, in some order,
- * and be home in less than `allowed`. */
-static bool can_beat(const struct rival *rival, uint8_t *tour, size_t left, int64_t allowed) {
+ * and return to town 0 in less than `allowed`. */
+static bool has_shorter_tour(const struct bound *bound, uint8_t *tour, size_t left,
+                             int64_t allowed) {
     if (!left)
-        return distance(rival, tour[0], 0) < allowed;
-    int64_t ways_out = 0;
+        return distance(bound, tour[0], 0) < allowed;
+    int64_t min_out_sum = 0;
     for (size_t i = 1; i <= left; i++)
-        ways_out += rival->least_out_of[tour[i]];
-    if (ways_out + rival->least_out_of[tour[0]] >= allowed)
+        min_out_sum += bound->min_out_of[tour[i]];
+    if (min_out_sum + bound->min_out_of[tour[0]] >= allowed)
         return false;
-    int64_t tree = least_path_home(rival, tour + 1, left);
-    int64_t rest = tree > ways_out ? tree : ways_out;
+    int64_t tree = spanning_tree_bound(bound, tour + 1, left);
+    int64_t rest = tree > min_out_sum ? tree : min_out_sum;
 
     bool can = false;
     for (size_t i = 1; i <= left && !can; i++) {
-        int32_t step = distance(rival, tour[0], tour[i]);
+        int32_t step = distance(bound, tour[0], tour[i]);
         if (step + rest >= allowed)
             continue;
         swap(tour, 1, i);
-        can = can_beat(rival, tour + 1, left - 1, allowed - step);
+        can = has_shorter_tour(bound, tour + 1, left - 1, allowed - step);
         swap(tour, 1, i);
     }
     return can;
 }
 
-/* The tours whose first step is to that town. */
-static void try_first_step(void *argument, size_t index) {
-    struct audit *audit = argument;
-    struct rival rival = audit->rival;
-    uint8_t tour[TSP_MOST_TOWNS];
-    for (size_t i = 0; i < TSP_MOST_TOWNS; i++)
+/* Among the tours whose first step is to that town. */
+static bool none_is_shorter(const void *context, size_t index) {
+    struct bound bound = *(const struct bound *)context;
+    uint8_t tour[TSP_MAX_TOWNS];
+    for (size_t i = 0; i < TSP_MAX_TOWNS; i++)
         tour[i] = (uint8_t)i;
     swap(tour, 1, index + 1);
-    if (can_beat(&rival, tour + 1, rival.towns - 2, rival.to_beat - distance(&rival, 0, tour[1])))
-        ant_atomic_store(&audit->beaten, true);
+    return !has_shorter_tour(&bound, tour + 1, bound.towns - 2,
+                             bound.length - distance(&bound, 0, tour[1]));
 }
 
-static bool is_tour_of_that_length(const struct rival *rival, const int32_t *tour) {
-    bool seen[TSP_MOST_TOWNS] = {false};
-    int64_t length = 0;
-    for (size_t i = rival->towns, next = 0; i--; next = (size_t)tour[i]) {
+static bool is_tour_of_that_length(const struct bound *bound, const int32_t *tour) {
+    bool seen[TSP_MAX_TOWNS] = {false};
+    int64_t sum = 0;
+    for (size_t i = bound->towns, next = 0; i--; next = (size_t)tour[i]) {
         size_t town = (size_t)tour[i];
-        if (town >= rival->towns || seen[town])
+        if (town >= bound->towns || seen[town])
             return false;
         seen[town] = true;
-        length += distance(rival, town, next);
+        sum += distance(bound, town, next);
     }
-    return tour[0] == 0 && length == rival->to_beat;
+    return tour[0] == 0 && sum == bound->length;
 }
 
 bool tsp_check(const struct tsp *job) {
     size_t towns = (size_t)job->towns;
-    struct audit audit = {.rival = {.distances = job->distances, towns, job->length}};
-    struct rival *rival = &audit.rival;
+    struct bound *bound = &(struct bound){.distances = job->distances, towns, job->length};
     ant_result_integer("length", job->length);
     ant_result_list("tour", job->tour, towns);
-    if (!is_tour_of_that_length(rival, job->tour))
+    if (!is_tour_of_that_length(bound, job->tour))
         return false;
 
     for (size_t from = 0; from < towns; from++) {
-        rival->least_out_of[from] = INT32_MAX;
+        bound->min_out_of[from] = INT32_MAX;
         for (size_t to = 0; to < towns; to++)
             if (to != from)
-                rival->least_out_of[from] =
-                    lesser(rival->least_out_of[from], distance(rival, from, to));
+                bound->min_out_of[from] =
+                    lesser(bound->min_out_of[from], distance(bound, from, to));
     }
-    ant_fork(ANT_ALL_CLUSTERS, try_first_step, &audit, towns - 1);
-    return !ant_atomic_load(&audit.beaten);
+    return parallel_all(none_is_shorter, bound, towns - 1);
 }

@@ -1,10 +1,10 @@
 /* A task is the tours that begin with the same few steps. Its number spells those steps, a digit
  * each: 0 for the nearest unvisited town, 1 for the next. So the pool is one counter, and harts
- * that draw from it move through the tree together, in the order of a serial search. That order
+ * that claim from it move through the tree together, in the order of a serial search. That order
  * finds good tours early. */
 #include "apps/cap/tsp/search.h"
 
-enum { ENOUGH_PATHS = 1 << 14, FEWEST_TOWNS_A_PATH = 6 };
+enum { ENOUGH_PATHS = 1 << 14, MIN_TOWNS_PER_PATH = 6 };
 
 struct pool {
     struct tsp *job;
@@ -12,7 +12,7 @@ struct pool {
 };
 
 /* Takes a task, and drops any before `first`, which the caller has seen to be pruned. */
-static size_t draw_from(ant_atomic_t *next_task, size_t first) {
+static size_t claim_from(ant_atomic_t *next_task, size_t first) {
     size_t task = ant_atomic_add(next_task, 1);
     if (task >= first)
         return task;
@@ -24,50 +24,50 @@ static size_t draw_from(ant_atomic_t *next_task, size_t first) {
     return ant_atomic_add(next_task, 1);
 }
 
-static size_t draw(struct tsp_cluster *cluster, size_t first) {
-    size_t task = draw_from(cluster->next_task, first);
-    ant_atomic_store(&cluster->drawn, task);
+static size_t claim(struct tsp_cluster *cluster, size_t first) {
+    size_t task = claim_from(cluster->next_task, first);
+    ant_atomic_store(&cluster->claimed, task);
     return task;
 }
 
-/* Below the place lie `count` tasks from `first` on, and `task` is one. Does that, and each that
- * the hart draws next, and returns the first that lies beyond. */
-static size_t do_tasks(struct search *search, const struct place *place, size_t first, size_t count,
+/* Below the node lie `count` tasks from `first` on, and `task` is one. Does that, and each that
+ * the hart claims next, and returns the first that lies beyond. */
+static size_t do_tasks(struct search *search, const struct node *node, size_t first, size_t count,
                        size_t task) {
     size_t end = first + count;
-    size_t roads = search->map.towns - 1 - place->steps;
-    if (count == 1 || roads == 0) {
-        tsp_search_below(search, place);
-        return draw(search->cluster, end);
+    size_t edges = search->graph.towns - 1 - node->steps;
+    if (count == 1 || edges == 0) {
+        tsp_search_below(search, node);
+        return claim(search->cluster, end);
     }
-    int64_t committed = tsp_committed(search, place);
-    size_t each = count / roads;
-    size_t below = count - each * (roads - 1); /* the nearest town gets what is over */
-    for (const struct road *road = place->roads;
-         task < end && road->length < search->limit - committed; road++) {
-        if (!(place->unvisited & road->bit))
+    int64_t lower_bound = tsp_lower_bound(search, node);
+    size_t each = count / edges;
+    size_t below = count - each * (edges - 1); /* the nearest town gets what is over */
+    for (const struct edge *edge = node->edges;
+         task < end && edge->length < search->limit - lower_bound; edge++) {
+        if (!(node->unvisited & edge->bit))
             continue;
         if (task < first + below) {
-            struct place next = tsp_step(search, place, road);
+            struct node next = tsp_step(search, node, edge);
             task = do_tasks(search, &next, first, below, task);
         }
         first += below;
         below = each;
     }
-    return task < end ? draw(search->cluster, end) : task;
+    return task < end ? claim(search->cluster, end) : task;
 }
 
 static void work(void *unused) {
     (void)unused;
     struct search search = tsp_search_begin();
-    struct place home = {.roads = search.map.roads};
-    for (size_t i = 0; i + 1 < search.map.towns; i++) {
-        home.unvisited |= home.roads[i].bit;
-        home.ways_out += home.roads[i].onward->length;
+    struct node root = {.edges = search.graph.edges};
+    for (size_t i = 0; i + 1 < search.graph.towns; i++) {
+        root.unvisited |= root.edges[i].bit;
+        root.min_out_sum += root.edges[i].onward->length;
     }
-    size_t task = draw(search.cluster, 0);
+    size_t task = claim(search.cluster, 0);
     if (task < search.cluster->tasks)
-        do_tasks(&search, &home, 0, search.cluster->tasks, task);
+        do_tasks(&search, &root, 0, search.cluster->tasks, task);
 }
 
 /* The largest tasks would be those whose last step is to the nearest town. So that step gets a
@@ -75,7 +75,7 @@ static void work(void *unused) {
 static size_t count_tasks(size_t towns) {
     size_t paths = 1;
     size_t left = towns - 1;
-    for (; left > FEWEST_TOWNS_A_PATH && paths < ENOUGH_PATHS; left--)
+    for (; left > MIN_TOWNS_PER_PATH && paths < ENOUGH_PATHS; left--)
         paths *= left;
     return paths == 1 ? 1 : paths / (left + 1) * 2 * left;
 }
@@ -87,26 +87,26 @@ static void open_cluster(void *argument) {
     struct tsp_cluster *cluster = tsp_clusters[ant_cluster()] = ant_app_scratch(sizeof *cluster);
     cluster->use_trees = job.bound == TSP_MST;
     cluster->next_task = &pool->next_task;
-    ant_atomic_store(&cluster->drawn, 0);
+    ant_atomic_store(&cluster->claimed, 0);
     cluster->tasks = count_tasks((size_t)job.towns);
-    tsp_map_open(&cluster->map, &job);
-    tsp_news_open(&cluster->news);
+    tsp_incumbent_open(&cluster->incumbent); /* first, since a mailbox must be in scratch */
+    tsp_graph_open(&cluster->graph, &job);
 }
 
-static void write_result(struct tsp *job, const struct map *map, const struct record *best) {
-    int32_t tour[TSP_MOST_TOWNS] = {0};
-    for (size_t i = 0; i + 1 < map->towns; i++)
-        tour[i + 1] = tsp_roads_from(map, (size_t)tour[i])[best->choices[i]].to;
-    ant_dma_copy(job->tour, tour, map->towns * sizeof *tour);
+static void write_result(struct tsp *job, const struct graph *graph, const struct path_key *best) {
+    int32_t tour[TSP_MAX_TOWNS] = {0};
+    for (size_t i = 0; i + 1 < graph->towns; i++)
+        tour[i + 1] = tsp_edges_from(graph, (size_t)tour[i])[best->choices[i]].to;
+    ant_dma_copy(job->tour, tour, graph->towns * sizeof *tour);
     job->length = best->length;
 }
 
 static void close_cluster(void *job) {
     struct tsp_cluster *cluster = tsp_clusters[ant_cluster()];
-    tsp_news_close(&cluster->news);
+    tsp_incumbent_close(&cluster->incumbent);
     if (ant_cluster() == 0)
-        write_result(job, &cluster->map, &cluster->news.best);
-    tsp_map_close(&cluster->map);
+        write_result(job, &cluster->graph, &cluster->incumbent.best);
+    tsp_graph_close(&cluster->graph);
     ant_free(cluster);
 }
 

@@ -4,7 +4,7 @@
 
 #include <antler/app.h>
 
-#define TSP_MOST_TOWNS 32 /* a set of them is a uint32_t */
+#define TSP_MAX_TOWNS 32 /* a set of them is a uint32_t */
 
 enum tsp_bound { TSP_CHEAPEST, TSP_MST };
 

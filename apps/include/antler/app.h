@@ -20,7 +20,13 @@ typedef struct {
     double *real;
     int *choice; /* gets the value's place among `choices`, which spaces part */
     const char *choices;
-    double least, most;
+    /* A number's range. Each bound has two names. */
+    union {
+        double least, min;
+    };
+    union {
+        double most, max;
+    };
     /* It describes generated input. With a user's file it is refused, and `read` sets it. */
     bool from_input;
 } ant_parameter_t;
@@ -62,11 +68,11 @@ typedef struct {
 /* The usual parameter for ant_random(). */
 /* clang-format off */
 #define ANT_SEED_PARAMETER(variable) \
-    {"seed", "of the generated input", "1", .integer = &(variable), .most = (double)INT64_MAX, \
+    {"seed", "of the generated input", "1", .integer = &(variable), .max = (double)INT64_MAX, \
      .from_input = true}
 /* clang-format on */
 
-/* ---- What the harness offers it ---- */
+/* ---- Services of the harness ---- */
 
 /* Ends the run with a message about the user's input or options. Any hart may call it. */
 _Noreturn void ant_app_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -85,7 +91,7 @@ const ant_array_t *ant_app_input(unsigned index, ant_type_t type);
 bool ant_app_given(const char *parameter);
 
 /* Names the next array of the output, in `setup`, or in `run` if that finds its size. The first is
- * the one that SPOIL=1 damages. */
+ * the one that SPOIL and SPOIL_SEED damage. */
 void ant_app_output(ant_array_t array);
 
 /* Each adds a field to the report's `result`. The name, and a list, must last until the report. */
@@ -94,6 +100,10 @@ void ant_result_real(const char *name, double value);
 void ant_result_list(const char *name, const int32_t *values, size_t count);
 void ant_result_rows(const char *name, const int32_t *values, size_t rows, size_t columns);
 void ant_result_crc32(const char *name, const void *data, size_t size);
+
+/* For a check that tests only a sample of some kind of value: the share that it saw, from 0 to 1.
+ * The report's `check_share` is the smallest that was given. */
+void ant_app_sampled(double share);
 
 /* zlib's CRC-32, continued from `crc`, which starts at 0. */
 uint32_t ant_crc32(uint32_t crc, const void *data, size_t size);

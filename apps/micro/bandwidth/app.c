@@ -4,7 +4,7 @@ static int64_t bytes, transfers;
 
 static const ant_parameter_t parameters[] = {
     {"bytes", "of DRAM for each hart; well beyond its cache", "16384 65536 262144 2097152",
-     .integer = &bytes, .least = 4096, .most = 1 << 30},
+     .integer = &bytes, .min = 4096, .max = 1 << 30},
     BANDWIDTH_TRANSFERS_PARAMETER(transfers),
     {0},
 };

@@ -20,7 +20,7 @@ struct bandwidth {
 /* clang-format off */
 #define BANDWIDTH_TRANSFERS_PARAMETER(variable) \
     {"transfers", "by each cluster's DMA, of up to 4 KiB", "16 512", .integer = &(variable), \
-     .least = 16, .most = 1e6}
+     .min = 16, .max = 1e6}
 /* clang-format on */
 
 /* `memory` has `bytes` of DRAM for each hart, to be overwritten: 4 KiB or more. */

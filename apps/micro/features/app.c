@@ -6,7 +6,7 @@
 #include "apps/micro/latency/latency.h"
 #include "apps/micro/stanza/stanza.h"
 
-enum { BEYOND_CACHE = 4, LEAST_BYTES = 65536, MOST_BYTES = 4 << 20, JUMPS = 32 };
+enum { BEYOND_CACHE = 4, MIN_BYTES = 65536, MAX_BYTES = 4 << 20, JUMPS = 32 };
 
 static int64_t bytes, transfers, turns;
 
@@ -24,12 +24,12 @@ static double flops_of_one, flops_of_all;
 static ant_atomic_t faults;
 static void *memory;
 
-static size_t most_a_hart(void) {
-    return smaller((size_t)bytes / 2, MOST_BYTES);
+static size_t max_a_hart(void) {
+    return smaller((size_t)bytes / 2, MAX_BYTES);
 }
 
 static uint64_t bytes_for(unsigned harts) {
-    uint64_t shares = (uint64_t)most_a_hart() * harts;
+    uint64_t shares = (uint64_t)max_a_hart() * harts;
     return shares > (uint64_t)bytes ? shares : (uint64_t)bytes;
 }
 
@@ -50,7 +50,7 @@ static void run(void) {
     flops_of_all = flops_measure(FLOPS_MAD_2, ant_harts(), (size_t)turns, &faults);
     latency_measure(&latency, memory, (size_t)bytes);
 
-    size_t share = smaller(larger(BEYOND_CACHE * latency.cache_bytes, LEAST_BYTES), most_a_hart());
+    size_t share = smaller(larger(BEYOND_CACHE * latency.cache_bytes, MIN_BYTES), max_a_hart());
     bandwidth_by_harts(&bandwidth, memory, share);
     bandwidth_by_dma(&bandwidth, memory, share, (size_t)transfers);
 
@@ -62,10 +62,10 @@ static void run(void) {
 }
 
 static double greatest(const double *values, size_t count) {
-    double most = 0;
+    double max = 0;
     for (size_t i = 0; i < count; i++)
-        most = values[i] > most ? values[i] : most;
-    return most;
+        max = values[i] > max ? values[i] : max;
+    return max;
 }
 
 /* The shortest that comes within a tenth of the best. */

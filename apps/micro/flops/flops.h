@@ -10,7 +10,7 @@ enum flops_kernel { FLOPS_MUL_1, FLOPS_MUL_2, FLOPS_MAD_1, FLOPS_MAD_2, FLOPS_KE
 /* clang-format off */
 #define FLOPS_TURNS_PARAMETER(variable) \
     {"turns", "of each hart's loop of 64 operations", "2 512 4096", .integer = &(variable), \
-     .least = 1, .most = 1e6}
+     .min = 1, .max = 1e6}
 /* clang-format on */
 
 /* Operations a cycle of the first `harts` harts together; a multiply-add is two. Counts in

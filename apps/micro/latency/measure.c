@@ -8,7 +8,7 @@
 enum {
     TRIES = 3, /* the best counts: the first may fetch instructions, and a host has other work */
     FEW_PLACES = 64,
-    FEWEST_LOADS = 256,
+    MIN_LOADS = 256,
     USUAL_LINE = 64,
     LONGEST_LINE = 4096,
     SIZE_STEPS = 32, /* between one power of two and the next */
@@ -29,11 +29,11 @@ static double warm(const struct probe *probe, struct ring ring) {
     ring_link(&ring);
     for (int i = 0; i < TRIES; i++)
         best = lesser(best,
-                      ring_chase(&ring, larger(ring.places, FEWEST_LOADS), &probe->found->astray));
+                      ring_chase(&ring, larger(ring.places, MIN_LOADS), &probe->found->wrong_end));
     return best;
 }
 
-/* The ring is in the memory's lower half, and reading the upper drives it from the cache. */
+/* The ring is in the memory's lower half, and reading the upper evicts it from the cache. */
 static double cold(const struct probe *probe, struct ring ring) {
     size_t half = probe->bytes / 2;
     size_t step = larger(probe->found->line_bytes, sizeof(void *));
@@ -43,7 +43,7 @@ static double cold(const struct probe *probe, struct ring ring) {
     for (int i = 0; i < TRIES; i++) {
         for (size_t at = half; at < probe->bytes; at += step)
             (void)*(volatile char *)(probe->memory + at);
-        best = lesser(best, ring_chase(&ring, loads, &probe->found->astray));
+        best = lesser(best, ring_chase(&ring, loads, &probe->found->wrong_end));
     }
     return best;
 }
@@ -63,19 +63,21 @@ static size_t find_line(const struct probe *probe, struct ring spread) {
     return spread.partner;
 }
 
-static bool fits_cache(const struct probe *probe, size_t lines) {
-    const struct latency *found = probe->found;
-    double time = warm(probe, (struct ring){probe->memory, lines, .stride = found->line_bytes});
-    return time <= found->cache + (found->dram - found->cache) / SIZE_STEPS;
+static double time_over(const struct probe *probe, size_t lines) {
+    return warm(probe, (struct ring){probe->memory, lines, .stride = probe->found->line_bytes});
 }
 
+/* Of the first level. What a miss costs is measured too, since an L2 may serve it. */
 static size_t find_cache_lines(const struct probe *probe) {
-    size_t most = probe->bytes / probe->found->line_bytes;
+    double hit = probe->found->cache;
+    size_t max = probe->bytes / probe->found->line_bytes;
     size_t lines = 1;
-    while (2 * lines <= most && fits_cache(probe, 2 * lines))
+    while (2 * lines <= max &&
+           time_over(probe, 2 * lines) <= hit + (probe->found->dram - hit) / SIZE_STEPS)
         lines *= 2;
-    for (size_t step = lines / 2, least = larger(lines / SIZE_STEPS, 1); step >= least; step /= 2)
-        if (lines + step <= most && fits_cache(probe, lines + step))
+    double fits = hit + (time_over(probe, smaller(4 * lines, max)) - hit) / SIZE_STEPS;
+    for (size_t step = lines / 2, min = larger(lines / SIZE_STEPS, 1); step >= min; step /= 2)
+        if (lines + step <= max && time_over(probe, lines + step) <= fits)
             lines += step;
     return lines;
 }
@@ -129,7 +131,7 @@ static void measure_alone(void *argument) {
     measure_dram(probe);
 }
 
-/* The ring takes half of the writer's cache, so that little else can drive it out. */
+/* The ring takes half of the writer's cache, so that little else can evict it. */
 static void measure_other_hart(void *argument) {
     const struct probe *probe = argument;
     struct latency *found = probe->found;
@@ -141,8 +143,8 @@ static void measure_other_hart(void *argument) {
             ring_link(&ring);
         ant_barrier();
         if (ant_hart() == 0) {
-            let_others_settle();
-            best = lesser(best, ring_chase(&ring, ring.places, &found->astray));
+            wait_for_idle_harts();
+            best = lesser(best, ring_chase(&ring, ring.places, &found->wrong_end));
         }
     }
     if (ant_hart() == 0)
@@ -170,5 +172,5 @@ bool latency_report(const struct latency *latency) {
         result_rounded("other_hart_latency", latency->other_hart);
     result_rounded("dram_latency", latency->dram);
     result_rounded("in_order_latency", latency->dram_in_order);
-    return !latency->astray;
+    return !latency->wrong_end;
 }

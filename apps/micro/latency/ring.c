@@ -68,12 +68,12 @@ static void *after(const struct ring *ring, size_t loads) {
     return ring->start + place * ring->stride;
 }
 
-double ring_chase(const struct ring *ring, size_t loads, bool *astray) {
+double ring_chase(const struct ring *ring, size_t loads, bool *wrong_end) {
     size_t turns = divide_up(loads, RING_TURN);
     void *at = ring->start;
     best_on_one_word(chase, 1); /* fetches its instructions */
     double cycles = (double)chase(&at, turns);
     cycles -= cycles_a_call + cycles_a_turn * (double)turns;
-    *astray |= at != after(ring, turns * RING_TURN);
+    *wrong_end |= at != after(ring, turns * RING_TURN);
     return cycles > 0 ? cycles / (double)(turns * RING_TURN) : 0;
 }

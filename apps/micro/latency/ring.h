@@ -20,6 +20,6 @@ void ring_link(const struct ring *ring);
 
 /* Cycles a load, over `loads` of them rounded up to whole turns. Sets *astray if the chase ends
  * anywhere but where that many steps lead. */
-double ring_chase(const struct ring *ring, size_t loads, bool *astray);
+double ring_chase(const struct ring *ring, size_t loads, bool *wrong_end);
 
 #endif

@@ -4,10 +4,10 @@ static int64_t elements, jump, longest;
 
 static const ant_parameter_t parameters[] = {
     {"elements", "of each of the three arrays", "512 262144 1048576 4194304", .integer = &elements,
-     .least = 1, .most = 1 << 26},
-    {"jump", "in elements, after each stanza", "32 2048", .integer = &jump, .most = 1 << 26},
-    {"longest", "stanza; the lengths double from 1", "64 16384", .integer = &longest, .least = 1,
-     .most = 1 << 26},
+     .min = 1, .max = 1 << 26},
+    {"jump", "in elements, after each stanza", "32 2048", .integer = &jump, .max = 1 << 26},
+    {"longest", "stanza; the lengths double from 1", "64 16384", .integer = &longest, .min = 1,
+     .max = 1 << 26},
     {0},
 };
 

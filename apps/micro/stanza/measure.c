@@ -1,7 +1,7 @@
 #include "apps/helpers/share.h"
 #include "apps/micro/stanza/stanza.h"
 
-/* In elements. The arrays are skewed by a third of a page, lest they fight over a cache's sets. */
+/* In elements. The arrays are skewed by a third of a page, to avoid conflict misses. */
 enum { PAGE = 512, SKEW = 168, SHORTEST_LINE = 4 };
 
 static uint64_t room_for(uint64_t elements) {

@@ -7,9 +7,9 @@ static struct pedestrian job;
 static const ant_parameter_t parameters[] = {
     VIDEO_PARAMETERS(job.video, "32 640", "64 480", "1 1 4 8 32 128"),
     {"scale_step", "from one size of window to the next", "1.1", .real = &job.scale_step,
-     .least = 1.01, .most = 4},
+     .min = 1.01, .max = 4},
     {"neighbours", "a box needs more hits than this; 0 keeps every hit", "3",
-     .integer = &job.neighbours, .most = PEDESTRIAN_MOST_HITS},
+     .integer = &job.neighbours, .max = PEDESTRIAN_MAX_HITS},
     {0},
 };
 
@@ -34,8 +34,8 @@ static void paint_figure(uint8_t *row, int width, int y, int middle, int top, in
     }
 }
 
-static int plot_side(int64_t side, int most) {
-    return side < most ? (int)side : most;
+static int plot_side(int64_t side, int max) {
+    return side < max ? (int)side : max;
 }
 
 static void paint(uint8_t *row, int frame, int y) {

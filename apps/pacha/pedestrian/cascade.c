@@ -25,7 +25,7 @@ struct cascade pedestrian_cascade(void) {
     const ant_array_t *stumps = ant_app_input(VIDEO_ARRAYS + 2, ANT_I32);
     if (smaller(window->rows, window->columns) < 3 ||
         larger(window->rows, window->columns) > CASCADE_LONGEST_SIDE || !stages->rows ||
-        stages->rows > CASCADE_MOST_STAGES ||
+        stages->rows > CASCADE_MAX_STAGES ||
         stages->columns != sizeof(struct cascade_stage) / sizeof(int32_t) ||
         stumps->columns != sizeof(struct cascade_stump) / sizeof(int32_t))
         ant_app_refuse("the cascade's arrays have the wrong shapes");

@@ -5,7 +5,7 @@
 #include <antler/app.h>
 
 #define CASCADE_LONGEST_SIDE 64
-#define CASCADE_MOST_STAGES 250
+#define CASCADE_MAX_STAGES 250
 
 /* A window passes if the votes of the stage's stumps reach the threshold. */
 struct cascade_stage {

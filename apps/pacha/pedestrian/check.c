@@ -1,4 +1,4 @@
-/* Judges windows again, each from the frame's own pixels and without integral images: all hits,
+/* Classifies windows again, each from the frame's own pixels and without integral images: all hits,
  * and a sample of the rest. Then it groups the hits, and compares the boxes. */
 #include "apps/pacha/pedestrian/pedestrian.h"
 
@@ -8,7 +8,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { FEWEST_SAMPLES = 32, LONGEST_PERIOD = 127, SIDE = CASCADE_LONGEST_SIDE };
+enum { MIN_SAMPLES = 32, LONGEST_PERIOD = 127, SIDE = CASCADE_LONGEST_SIDE };
 
 /* One frame at one scale. */
 struct level {
@@ -18,7 +18,8 @@ struct level {
     size_t width, height, step, columns;
     const uint8_t *verdicts;
     struct box *hits;
-    ant_atomic_t hit_count, wrong;
+    ant_atomic_t hit_count, unchecked, wrong;
+    uint64_t all_unchecked;
 };
 
 /* Of each of a window's rows, the sums of its first 0, 1, 2... pixels. */
@@ -41,7 +42,8 @@ static int mix(const uint8_t *row, struct between x) {
 }
 
 /* Returns the window's norm in 256ths, or 0 if it is flat. */
-static int64_t cut_out(const struct level *level, size_t left, size_t top, running_sums sums) {
+static int64_t sample_window(const struct level *level, size_t left, size_t top,
+                             running_sums sums) {
     const struct video *video = &level->job->video;
     size_t width = level->job->cascade.width;
     size_t height = level->job->cascade.height;
@@ -86,7 +88,7 @@ static int64_t weighted_sum(running_sums sums, const struct cascade_rectangle *r
 
 static size_t verdict_of(const struct level *level, size_t x, size_t y, running_sums sums) {
     const struct cascade *cascade = &level->job->cascade;
-    int64_t norm = cut_out(level, x, y, sums);
+    int64_t norm = sample_window(level, x, y, sums);
     if (!norm)
         return VERDICT_FLAT;
     const struct cascade_stump *stump = cascade->stumps;
@@ -116,8 +118,9 @@ static void check_row(void *argument, size_t row) {
     size_t y = row * level->step;
     /* Only the rows that the window has, for a hart's stack may be small. */
     uint16_t sums[cascade->height][SIDE + 1];
-    size_t period = smaller(level->job->windows / FEWEST_SAMPLES | 1, LONGEST_PERIOD);
+    size_t period = smaller(level->job->windows / MIN_SAMPLES | 1, LONGEST_PERIOD);
     bool right = true;
+    size_t unchecked = 0;
     for (size_t i = 0, columns = level->columns; i < columns; i++) {
         size_t x = i * level->step;
         bool skipped = x % PEDESTRIAN_TILE_WIDTH && verdicts[i - 1] == 0;
@@ -126,11 +129,14 @@ static void check_row(void *argument, size_t row) {
             right &= skipped && verdicts[i] == VERDICT_SKIPPED;
         else if (hit || (i + 46 * row) % period == 0)
             right &= verdicts[i] == verdict_of(level, x, y, sums);
+        else
+            unchecked++;
         if (hit)
-            level->hits[ant_atomic_add(&level->hit_count, 1) % PEDESTRIAN_MOST_HITS] =
+            level->hits[ant_atomic_add(&level->hit_count, 1) % PEDESTRIAN_MAX_HITS] =
                 (struct box){(int32_t)level->frame, scaled_up(level, x), scaled_up(level, y),
                              scaled_up(level, cascade->width), scaled_up(level, cascade->height)};
     }
+    ant_atomic_add(&level->unchecked, unchecked);
     if (!right)
         ant_atomic_store(&level->wrong, true);
 }
@@ -152,9 +158,10 @@ static size_t check_windows(struct level *level) {
         level->columns = (level->width - job->cascade.width) / level->step + 1;
         size_t rows = (level->height - job->cascade.height) / level->step + 1;
         ant_fork(ANT_ALL_CLUSTERS, check_row, level, rows);
+        level->all_unchecked += ant_atomic_swap(&level->unchecked, 0);
         level->verdicts += rows * level->columns;
     }
-    return smaller(ant_atomic_load(&level->hit_count), PEDESTRIAN_MOST_HITS);
+    return smaller(ant_atomic_load(&level->hit_count), PEDESTRIAN_MAX_HITS);
 }
 
 static bool belong_together(struct box a, struct box b) {
@@ -196,7 +203,7 @@ static size_t merge(struct box *hits, size_t count, int64_t neighbours) {
     return groups;
 }
 
-static bool is_swallowed(const struct box *groups, size_t count, const struct box *a) {
+static bool is_suppressed(const struct box *groups, size_t count, const struct box *a) {
     for (const struct box *b = groups; b < groups + count; b++) {
         int32_t dx = (b->width + 2) / 5;
         int32_t dy = (b->height + 2) / 5;
@@ -209,7 +216,7 @@ static bool is_swallowed(const struct box *groups, size_t count, const struct bo
 }
 
 /* Crosses the box off in the list, if it is there. */
-static bool cross_off(struct box *list, size_t count, struct box box) {
+static bool remove_box(struct box *list, size_t count, struct box box) {
     for (size_t i = 0; i < count; i++) {
         if (memcmp(&list[i], &box, sizeof box) == 0) {
             list[i].width = 0;
@@ -221,8 +228,8 @@ static bool cross_off(struct box *list, size_t count, struct box box) {
 
 bool pedestrian_check(const struct pedestrian *job) {
     struct level level = {.job = job, .verdicts = job->verdicts};
-    level.hits = ant_app_alloc(PEDESTRIAN_MOST_HITS, sizeof(struct box));
-    struct box *given = ant_app_alloc(PEDESTRIAN_MOST_HITS, sizeof(struct box));
+    level.hits = ant_app_alloc(PEDESTRIAN_MAX_HITS, sizeof(struct box));
+    struct box *given = ant_app_alloc(PEDESTRIAN_MAX_HITS, sizeof(struct box));
     int32_t *counts = ant_app_alloc((size_t)job->video.frames, sizeof *counts);
     int32_t *listed = ant_app_alloc(job->box_count, 4 * sizeof *listed);
     size_t all_hits = 0;
@@ -240,12 +247,12 @@ bool pedestrian_check(const struct pedestrian *job) {
         size_t found = 0;
         for (size_t i = 0; i < groups; i++) {
             struct box box = level.hits[i];
-            if (job->neighbours && is_swallowed(level.hits, groups, &level.hits[i]))
+            if (job->neighbours && is_suppressed(level.hits, groups, &level.hits[i]))
                 continue;
             box.frame = frame;
             box.width -= (int32_t)fmax(0, (double)(box.x + box.width - job->video.width));
             box.height -= (int32_t)fmax(0, (double)(box.y + box.height - job->video.height));
-            right &= cross_off(given, count, box);
+            right &= remove_box(given, count, box);
             found++;
         }
         right &= found == count;
@@ -255,6 +262,9 @@ bool pedestrian_check(const struct pedestrian *job) {
         memcpy(listed + 4 * i, (const char *)&job->boxes[i] + offsetof(struct box, x),
                4 * sizeof *listed);
 
+    if (job->windows)
+        ant_app_sampled(1 - (double)level.all_unchecked / (double)job->windows /
+                                (double)job->video.frames);
     ant_result_rows("boxes", listed, job->box_count, 4);
     ant_result_list("boxes_by_frame", counts, (size_t)job->video.frames);
     ant_result_integer("hits", (int64_t)all_hits);

@@ -3,6 +3,7 @@
  * A cluster has a few strips of integrals in its scratch. Each is forked as a task for each row of
  * windows, and the fork's continuation stores the verdicts and forks the next strip. So no hart
  * waits for a slow row while another strip has work. */
+#include "apps/helpers/scratch.h"
 #include "apps/pacha/pedestrian/detector.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ enum { FLAT_DEVIATION = 10 };
 
 struct classifier {
     struct detector detector;
-    struct cascade_stage stages[CASCADE_MOST_STAGES];
+    struct cascade_stage stages[CASCADE_MAX_STAGES];
     struct probe *near_probes; /* the first ones, which nearly all windows end in */
     size_t near_count;
     size_t strip_rows; /* of integrals */
@@ -65,9 +66,9 @@ static void add_hit(const struct detector *detector, const struct tile *tile, si
         (int32_t)lrintf((float)detector->cascade.height * tile->scale),
     };
     size_t index = ant_atomic_add(detector->hit_count, 1);
-    if (index >= PEDESTRIAN_MOST_HITS)
+    if (index >= PEDESTRIAN_MAX_HITS)
         ant_app_refuse("more than %d windows of frame %zu pass the cascade; raise scale_step",
-                       PEDESTRIAN_MOST_HITS, detector->frame);
+                       PEDESTRIAN_MAX_HITS, detector->frame);
     ant_dma_copy(&detector->hits[index], &hit, sizeof hit);
 }
 
@@ -163,12 +164,12 @@ static size_t strip_size(const struct detector *detector, size_t rows) {
 static size_t allocate(struct classifier *classifier) {
     const struct detector *detector = &classifier->detector;
     size_t room = ant_heap_info(ANT_CLUSTER).available;
-    size_t least = strip_size(detector, detector->cascade.height + 1);
-    size_t spare = room - smaller(room, least);
+    size_t min = strip_size(detector, detector->cascade.height + 1);
+    size_t spare = room - smaller(room, min);
     classifier->near_count =
         smaller(detector->cascade.stump_count, spare / 2 / sizeof(struct probe));
     size_t probes_size = classifier->near_count * sizeof(struct probe);
-    room = larger(least, room - probes_size);
+    room = larger(min, room - probes_size);
 
     classifier->strip_rows = detector->tile_rows;
     while (strip_size(detector, classifier->strip_rows) > room)
@@ -176,7 +177,7 @@ static size_t allocate(struct classifier *classifier) {
     classifier->strip_size = strip_size(detector, classifier->strip_rows);
     size_t wanted = 1 + divide_up(ant_cluster_harts(ant_cluster()) - 1, 8);
     size_t count = smaller(smaller(wanted, 8), room / classifier->strip_size);
-    classifier->strips = ant_app_scratch(count * classifier->strip_size + probes_size);
+    classifier->strips = scratch_or_dram(count * classifier->strip_size + probes_size);
     classifier->near_probes = (struct probe *)(classifier->strips + count * classifier->strip_size);
     return count;
 }
@@ -185,7 +186,7 @@ void pedestrian_classify(void *argument) {
     const struct detector *detector = argument;
     if (!detector->tile_count)
         return;
-    struct classifier *classifier = ant_app_scratch(sizeof *classifier);
+    struct classifier *classifier = scratch_or_dram(sizeof *classifier);
     classifier->detector = *detector;
     size_t strips = allocate(classifier);
     ant_dma_copy(classifier->stages, detector->cascade.stages,

@@ -1,4 +1,5 @@
 /* Grouping: hits that are alike become one box. It is little work, so one cluster does it. */
+#include "apps/helpers/scratch.h"
 #include "apps/pacha/pedestrian/detector.h"
 
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static size_t average(struct group *groups, size_t count, int32_t neighbours) {
     return kept;
 }
 
-static bool gives_way(const struct group *inner, const struct group *outer) {
+static bool is_suppressed(const struct group *inner, const struct group *outer) {
     const struct box *a = &inner->box;
     const struct box *b = &outer->box;
     int32_t dx = mean(b->width, 5);
@@ -104,7 +105,7 @@ static void group_hits(void *argument) {
     if (ant_cluster())
         return;
     size_t count = ant_atomic_load(grouping->detector->hit_count);
-    struct group *groups = ant_app_scratch(count * (sizeof *groups + sizeof(struct box)));
+    struct group *groups = scratch_or_dram(count * (sizeof *groups + sizeof(struct box)));
     struct box *boxes = (struct box *)(groups + count);
     ant_dma_copy(boxes, grouping->detector->hits, count * sizeof *boxes);
     for (size_t i = 0; i < count; i++)
@@ -118,7 +119,7 @@ static void group_hits(void *argument) {
     for (size_t i = 0; i < count; i++) {
         bool stays = true;
         for (size_t j = 0; merging && stays && j < count; j++)
-            stays = i == j || !gives_way(&groups[i], &groups[j]);
+            stays = i == j || !is_suppressed(&groups[i], &groups[j]);
         if (stays)
             boxes[kept++] = clipped(groups[i].box, &grouping->detector->video);
     }

@@ -60,7 +60,7 @@ uint64_t pedestrian_plan(const struct pedestrian *job) {
     return (uint64_t)extent.rows * pitch_of(job) * (1 + PLANES * sizeof(uint32_t)) +
            extent.tiles * (sizeof(struct tile) + sizeof(ant_semaphore_t)) +
            job->cascade.stump_count * sizeof(struct probe) + frames * extent.windows +
-           (2 * frames + 4) * PEDESTRIAN_MOST_HITS * sizeof(struct box); /* with the check's */
+           (2 * frames + 4) * PEDESTRIAN_MAX_HITS * sizeof(struct box); /* with the check's */
 }
 
 static struct probe probe_of(const struct cascade_stump *stump, int32_t pitch) {
@@ -94,7 +94,7 @@ void pedestrian_prepare(struct pedestrian *job) {
         .tiles = ant_app_alloc(extent.tiles, sizeof *d->tiles),
         .resized = ant_app_alloc(extent.tiles, sizeof *d->resized),
         .tile_count = extent.tiles,
-        .hits = ant_app_alloc(PEDESTRIAN_MOST_HITS, sizeof *d->hits),
+        .hits = ant_app_alloc(PEDESTRIAN_MAX_HITS, sizeof *d->hits),
     };
     for (size_t i = 0; i < job->cascade.stump_count; i++)
         d->probes[i] = probe_of(&job->cascade.stumps[i], (int32_t)d->pitch);
@@ -111,7 +111,7 @@ void pedestrian_prepare(struct pedestrian *job) {
     size_t frames = (size_t)job->video.frames;
     job->windows = extent.windows;
     job->verdicts = ant_app_alloc(frames, extent.windows);
-    job->boxes = ant_app_alloc(frames * PEDESTRIAN_MOST_HITS, sizeof *job->boxes);
+    job->boxes = ant_app_alloc(frames * PEDESTRIAN_MAX_HITS, sizeof *job->boxes);
     job->box_count = 0;
     job->preprocess_cycles = job->classify_cycles = job->group_cycles = 0;
 }

@@ -5,7 +5,7 @@
 #include "apps/helpers/video.h"
 #include "apps/pacha/pedestrian/cascade.h"
 
-#define PEDESTRIAN_MOST_HITS 8192 /* windows of one frame that pass every stage */
+#define PEDESTRIAN_MAX_HITS 8192  /* windows of one frame that pass every stage */
 #define PEDESTRIAN_TILE_WIDTH 128 /* the first window of a tile's row is never skipped */
 
 /* A window's verdict is the number of stages that it passed, or one of these. */

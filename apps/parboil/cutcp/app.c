@@ -1,13 +1,13 @@
-#include "apps/parboil/cutcp/cutcp.h"
+#include "apps/parboil/cutcp/bins.h"
 
 #include <math.h>
 
 #include "apps/helpers/random.h"
 #include "apps/helpers/share.h"
 
-#define ATOMS_A_CUBIC_ANGSTROM 0.1
+#define ATOMS_PER_CUBIC_ANGSTROM 0.1
 
-enum { MOST_ATOMS = 1 << 24, MOST_EXTENT = 1000 };
+enum { MAX_ATOMS = 1 << 24, MAX_EXTENT = 1000 };
 enum { NAIVE, BINNED };
 
 static struct cutcp job;
@@ -16,7 +16,7 @@ static int variant;
 
 static const ant_parameter_t parameters[] = {
     {"atoms", "in a cube, 0.1 to a cubic angstrom", "8 1000 5000 20000 80000 320000",
-     .integer = &atoms, .least = 1, .most = MOST_ATOMS, .from_input = true},
+     .integer = &atoms, .min = 1, .max = MAX_ATOMS, .from_input = true},
     {"variant", "a point visits all atoms, or those of the bins near it", "binned",
      .choice = &variant, .choices = "naive binned"},
     ANT_SEED_PARAMETER(seed),
@@ -24,7 +24,7 @@ static const ant_parameter_t parameters[] = {
 };
 
 static double cube_side(void) {
-    return cbrt((double)atoms / ATOMS_A_CUBIC_ANGSTROM);
+    return cbrt((double)atoms / ATOMS_PER_CUBIC_ANGSTROM);
 }
 
 static size_t points_over(double extent) {
@@ -33,9 +33,9 @@ static size_t points_over(double extent) {
 
 static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_F64);
-    if (!given->rows || given->rows > MOST_ATOMS || given->columns != AXES + 1)
+    if (!given->rows || given->rows > MAX_ATOMS || given->columns != AXES + 1)
         ant_app_refuse("the input must have 1 to %d atoms, each with x, y, z and a charge",
-                       MOST_ATOMS);
+                       MAX_ATOMS);
     atoms = (int64_t)given->rows;
 }
 
@@ -46,7 +46,7 @@ static uint64_t plan(void) {
         job.points[axis] = side ? side->columns : points_over(cube_side());
     }
     uint64_t rows = (uint64_t)job.points[Y] * job.points[Z];
-    return rows * (job.points[X] + 1) * sizeof(double) +
+    return (rows + ANT_MAX_HARTS * CUTCP_CHECK_ROWS) * job.points[X] * sizeof(double) +
            (cutcp_bins(&job, Y) + 1) * cutcp_bins(&job, Z) * sizeof *job.starts +
            2 * (uint64_t)atoms * sizeof *job.atoms;
 }
@@ -67,8 +67,8 @@ static void lay_grid(int axis) {
         double at = job.atoms[i].at[axis];
         low = at < low ? at : low;
         high = at > high ? at : high;
-        if (!isfinite(at) || high - low > MOST_EXTENT)
-            ant_app_refuse("atom %zu is more than %d angstroms from another", i + 1, MOST_EXTENT);
+        if (!isfinite(at) || high - low > MAX_EXTENT)
+            ant_app_refuse("atom %zu is more than %d angstroms from another", i + 1, MAX_EXTENT);
     }
     job.origin[axis] = low - CUTCP_SPACING;
     job.points[axis] = points_over(high - low);
@@ -104,6 +104,6 @@ static bool check(void) {
 }
 
 ANT_APP(cutcp, .summary = "a cut-off Coulomb potential on a grid, a map",
-        .check_summary = "a sample of the points against the definition", .parameters = parameters,
+        .check_summary = "every point against the definition", .parameters = parameters,
         .input = "pqr", .output = "potential", .read = read, .plan = plan, .setup = setup,
         .run = run, .check = check);

@@ -1,6 +1,7 @@
 /* A counting sort, a slab at a time. Each slab reads all the atoms twice and so needs nothing from
  * the others; that is little beside the 58,000 points that an atom reaches. */
 #include "apps/parboil/cutcp/bins.h"
+#include "apps/helpers/scratch.h"
 
 #include <string.h>
 
@@ -12,12 +13,12 @@ static uint32_t *starts_of(const struct cutcp *job, size_t slab) {
     return job->starts + slab * (cutcp_bins(job, Y) + 1);
 }
 
-void cutcp_bin_slab(const struct cutcp *job, size_t slab, struct feed *atoms) {
+void cutcp_bin_slab(const struct cutcp *job, size_t slab, struct reader *atoms) {
     size_t bins = cutcp_bins(job, Y);
     size_t size = (bins + 1) * sizeof(uint32_t);
-    uint32_t *starts = memset(ant_app_scratch(size), 0, size);
+    uint32_t *starts = memset(scratch_or_dram(size), 0, size);
 
-    for (feed_start(atoms); feed_next(atoms);) {
+    for (reader_start(atoms); reader_next(atoms);) {
         const struct cutcp_atom *atom = atoms->chunk;
         for (size_t left = extent_of(atoms->now); left--; atom++)
             if (bin_of(job, Z, atom) < slab)
@@ -29,7 +30,7 @@ void cutcp_bin_slab(const struct cutcp *job, size_t slab, struct feed *atoms) {
         starts[bin + 1] += starts[bin];
     ant_dma_copy(starts_of(job, slab), starts, size);
 
-    for (feed_start(atoms); feed_next(atoms);) {
+    for (reader_start(atoms); reader_next(atoms);) {
         const struct cutcp_atom *atom = atoms->chunk;
         for (size_t left = extent_of(atoms->now); left--; atom++)
             if (bin_of(job, Z, atom) == slab)

@@ -11,6 +11,7 @@
 #define CUTCP_CUTOFF 12.0
 #define CUTCP_CUTOFF_SQUARED (CUTCP_CUTOFF * CUTCP_CUTOFF)
 #define CUTCP_BIN_POINTS 4 /* a bin's side */
+#define CUTCP_CHECK_ROWS 8 /* that the check allocates for each hart */
 
 enum { X, Y, Z, AXES };
 
@@ -30,14 +31,6 @@ struct cutcp {
     struct cutcp_atom *binned;
     uint32_t *starts;
 };
-
-static inline double cutcp_coordinate(const struct cutcp *job, int axis, size_t point) {
-    return job->origin[axis] + (double)point * CUTCP_SPACING;
-}
-
-static inline size_t cutcp_bins(const struct cutcp *job, int axis) {
-    return job->points[axis] / CUTCP_BIN_POINTS + 1;
-}
 
 void cutcp_naive(const struct cutcp *job);
 void cutcp_binned(const struct cutcp *job);

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "apps/helpers/scratch.h"
 #include "apps/parboil/cutcp/bins.h"
 #include "apps/parboil/cutcp/curve.h"
 
-enum { ATOMS_A_CHUNK = 32 };
+enum { ATOMS_PER_CHUNK = 32 };
 
 struct chip {
     struct cutcp job;
@@ -68,14 +69,14 @@ static void add_atoms(const struct cluster *cluster, double *row, double y, doub
 }
 
 static void fill_row(const struct cluster *cluster, double *row, size_t j, size_t k,
-                     struct feed *atoms) {
+                     struct reader *atoms) {
     const struct cutcp *job = &cluster->job;
     struct range bins = cutcp_bins_near(job, Y, j);
     struct range slabs = cutcp_bins_near(job, Z, k);
     memset(row, 0, job->points[X] * sizeof *row);
     for (size_t slab = slabs.first; slab < slabs.end; slab++) {
         atoms->rows = cutcp_atoms_in(job, slab, bins);
-        for (feed_start(atoms); feed_next(atoms);)
+        for (reader_start(atoms); reader_next(atoms);)
             add_atoms(cluster, row, cutcp_coordinate(job, Y, j), cutcp_coordinate(job, Z, k),
                       atoms->chunk, extent_of(atoms->now));
     }
@@ -88,9 +89,10 @@ static void work(void *argument) {
     const struct cluster *cluster = argument;
     const struct cutcp *job = &cluster->job;
     size_t row_size = job->points[X] * sizeof(double);
-    double *row = ant_app_scratch(row_size);
-    struct feed atoms = {.from = job->atoms, sizeof *job->atoms, {0, job->count}, ATOMS_A_CHUNK};
-    feed_open(&atoms);
+    double *row = scratch_or_dram(row_size);
+    struct reader atoms = {
+        .from = job->atoms, sizeof *job->atoms, {0, job->count}, ATOMS_PER_CHUNK};
+    reader_open(&atoms);
 
     cutcp_curve_make(cluster->curve, ant_hart_in_cluster(), ant_cluster_harts(ant_cluster()));
     struct range slabs = share_of(cutcp_bins(job, Z), ant_hart(), 1, ant_harts());
@@ -103,14 +105,14 @@ static void work(void *argument) {
         fill_row(cluster, row, n % job->points[Y], n / job->points[Y], &atoms);
         ant_dma_copy(job->potential + n * job->points[X], row, row_size);
     }
-    feed_close(&atoms);
+    reader_close(&atoms);
     ant_free(row);
 }
 
 static void lead_cluster(void *argument) {
     struct chip *chip = argument;
     struct cluster cluster = {chip->job, &chip->next_row,
-                              ant_app_scratch(CURVE_PIECES * sizeof(struct cubic))};
+                              scratch_or_dram(CURVE_PIECES * sizeof(struct cubic))};
     ant_on_cluster(work, &cluster);
     ant_free(cluster.curve);
 }

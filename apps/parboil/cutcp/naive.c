@@ -1,5 +1,5 @@
 /* The naive form: a parallel loop over the grid's rows, in which each point visits every atom. */
-#include "apps/parboil/cutcp/cutcp.h"
+#include "apps/parboil/cutcp/bins.h"
 
 #include <math.h>
 

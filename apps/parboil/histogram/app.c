@@ -2,7 +2,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { MOST_VALUES = 1 << 30, MOST_BINS = 1 << 20 };
+enum { MAX_VALUES = 1 << 30, MAX_BINS = 1 << 20 };
 enum { CRITICAL, PRIVATISED };
 
 static struct histogram job;
@@ -11,9 +11,8 @@ static int variant;
 
 static const ant_parameter_t parameters[] = {
     {"values", "to be counted", "4096 1048576 4194304 16777216 67108864 268435456",
-     .integer = &job.count, .least = 1, .most = MOST_VALUES, .from_input = true},
-    {"bins", "one for each value from 0", "256", .integer = &job.bins, .least = 1,
-     .most = MOST_BINS},
+     .integer = &job.count, .min = 1, .max = MAX_VALUES, .from_input = true},
+    {"bins", "one for each value from 0", "256", .integer = &job.bins, .min = 1, .max = MAX_BINS},
     {"variant", "one table under a lock, or one for each hart", "privatised", .choice = &variant,
      .choices = "critical privatised"},
     ANT_SEED_PARAMETER(seed),
@@ -22,8 +21,8 @@ static const ant_parameter_t parameters[] = {
 
 static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_U32);
-    if (!given->rows || given->rows > MOST_VALUES || given->columns != 1)
-        ant_app_refuse("the input must be one column of 1 to %d values", MOST_VALUES);
+    if (!given->rows || given->rows > MAX_VALUES || given->columns != 1)
+        ant_app_refuse("the input must be one column of 1 to %d values", MAX_VALUES);
     job.count = (int64_t)given->rows;
 }
 
@@ -46,7 +45,7 @@ static void refuse_values_without_a_bin(void) {
     if (job.values[largest] >= job.bins)
         ant_app_refuse("bins=%ld is too few: value number %zu of the input, its largest, is %lu; "
                        "bins may be up to %d",
-                       (long)job.bins, largest + 1, (unsigned long)job.values[largest], MOST_BINS);
+                       (long)job.bins, largest + 1, (unsigned long)job.values[largest], MAX_BINS);
 }
 
 static void setup(void) {

@@ -5,7 +5,7 @@
 
 #include "apps/helpers/share.h"
 
-struct tally {
+struct checker {
     const struct histogram *job;
     uint64_t *balances; /* one for each hart */
 };
@@ -15,8 +15,8 @@ static uint64_t weight(size_t bin) {
 }
 
 static void weigh_share(void *argument) {
-    const struct tally *tally = argument;
-    struct histogram job = *tally->job;
+    const struct checker *checker = argument;
+    struct histogram job = *checker->job;
     struct range values = share_of((size_t)job.count, ant_hart(), 1, ant_harts());
     struct range bins = share_of((size_t)job.bins, ant_hart(), 1, ant_harts());
     uint64_t balance = 0;
@@ -24,15 +24,15 @@ static void weigh_share(void *argument) {
         balance += weight(job.values[i]);
     for (size_t bin = bins.first; bin < bins.end; bin++)
         balance -= weight(bin) * job.counts[bin];
-    tally->balances[ant_hart()] = balance;
+    checker->balances[ant_hart()] = balance;
 }
 
 bool histogram_check(const struct histogram *job) {
-    struct tally tally = {job, ant_app_alloc(ant_harts(), sizeof(uint64_t))};
-    ant_on_all(weigh_share, &tally);
+    struct checker checker = {job, ant_app_alloc(ant_harts(), sizeof(uint64_t))};
+    ant_on_all(weigh_share, &checker);
     uint64_t balance = 0;
     for (unsigned hart = 0; hart < ant_harts(); hart++)
-        balance += tally.balances[hart];
+        balance += checker.balances[hart];
     ant_result_crc32("crc32", job->counts, (size_t)job->bins * sizeof *job->counts);
     return balance == 0;
 }

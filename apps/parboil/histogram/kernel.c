@@ -3,12 +3,12 @@
  * values pass once for each window of bins. */
 #include <string.h>
 
-#include "apps/helpers/feed.h"
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
+#include "apps/helpers/reader.h"
 #include "apps/parboil/histogram/histogram.h"
 
 /* Counting starts only when the first chunk is there, so chunks are short. */
-enum { MOST_VALUES_A_CHUNK = 256 };
+enum { MAX_VALUES_PER_CHUNK = 256 };
 
 struct cluster {
     struct histogram job;
@@ -63,27 +63,27 @@ static void merge(const struct cluster *cluster, struct range bins) {
 static void count_share(void *argument) {
     const struct cluster *cluster = argument;
     size_t all = (size_t)cluster->job.bins;
-    struct feed values = {.from = cluster->job.values,
-                          sizeof(uint32_t),
-                          share_of((size_t)cluster->job.count, ant_hart(), 1, ant_harts()),
-                          cluster->chunk,
-                          .constant = true};
-    feed_open(&values);
+    struct reader values = {.from = cluster->job.values,
+                            sizeof(uint32_t),
+                            share_of((size_t)cluster->job.count, ant_hart(), 1, ant_harts()),
+                            cluster->chunk,
+                            .constant = true};
+    reader_open(&values);
 
     for (struct range bins = {0}; bins.end < all;) {
         bins = (struct range){bins.end, smaller(bins.end + cluster->window, all)};
         size_t width = extent_of(bins);
         uint32_t *table = ant_cluster_variable(tables) + ant_hart_in_cluster() * width;
-        feed_start(&values);
+        reader_start(&values);
         memset(table, 0, width * sizeof *table);
-        while (feed_next(&values))
+        while (reader_next(&values))
             if (width == all)
                 count_all(table, values.chunk, extent_of(values.now));
             else
                 count_some(table, values.chunk, extent_of(values.now), bins);
         merge(cluster, bins);
     }
-    feed_close(&values);
+    reader_close(&values);
 }
 
 static void lead_cluster(void *job) {
@@ -91,8 +91,8 @@ static void lead_cluster(void *job) {
 
     /* Three quarters of scratch may go to the tables and slices, and an eighth to the chunks. */
     size_t words = ant_heap_info(ANT_CLUSTER).available / sizeof(uint32_t) / (cluster.harts + 1);
-    cluster.window = least_of_clusters(smaller(larger(words / 4 * 3, 1), (size_t)cluster.job.bins));
-    cluster.chunk = smaller(larger(words / 16, 1), MOST_VALUES_A_CHUNK);
+    cluster.window = min_of_clusters(smaller(larger(words / 4 * 3, 1), (size_t)cluster.job.bins));
+    cluster.chunk = smaller(larger(words / 16, 1), MAX_VALUES_PER_CHUNK);
     size_t cells = cluster.harts * cluster.window;
     uint32_t *block =
         ant_app_scratch((cells + round_up(cluster.window, ant_clusters())) * sizeof(uint32_t));

@@ -11,14 +11,14 @@ static int variant;
 static struct sgemm job, by_columns;
 
 static const ant_parameter_t parameters[] = {
-    {"m", "rows of A and of C", "20 512 768 1024 2048 4096", .integer = &m, .least = 1,
-     .most = LONGEST_SIDE, .from_input = true},
-    {"n", "rows of B, and columns of C", "18 512 768 1056 2048 4096", .integer = &n, .least = 1,
-     .most = LONGEST_SIDE, .from_input = true},
-    {"k", "columns of A and of B", "16 512 768 992 2048 4096", .integer = &k, .least = 1,
-     .most = LONGEST_SIDE, .from_input = true},
-    {"alpha", "the factor of the product", "1", .real = &alpha, .least = -1e9, .most = 1e9},
-    {"beta", "the factor of the old C", "0.5", .real = &beta, .least = -1e9, .most = 1e9,
+    {"m", "rows of A and of C", "20 512 768 1024 2048 4096", .integer = &m, .min = 1,
+     .max = LONGEST_SIDE, .from_input = true},
+    {"n", "rows of B, and columns of C", "18 512 768 1056 2048 4096", .integer = &n, .min = 1,
+     .max = LONGEST_SIDE, .from_input = true},
+    {"k", "columns of A and of B", "16 512 768 992 2048 4096", .integer = &k, .min = 1,
+     .max = LONGEST_SIDE, .from_input = true},
+    {"alpha", "the factor of the product", "1", .real = &alpha, .min = -1e9, .max = 1e9},
+    {"beta", "the factor of the old C", "0.5", .real = &beta, .min = -1e9, .max = 1e9,
      .from_input = true},
     {"variant", "from DRAM against the layout or along it, or in scratch", "tiled",
      .choice = &variant, .choices = "strided contiguous tiled"},
@@ -47,8 +47,8 @@ static void read(void) {
 
 static uint64_t plan(void) {
     int copies = !ant_app_input(0, ANT_F32) + (variant == STRIDED);
-    uint64_t audit = (uint64_t)(2 * (m + k) + n) * sizeof(double);
-    return (uint64_t)(copies * (m + n) * k + 2 * m * n) * sizeof(float) + audit;
+    uint64_t checker = (uint64_t)(2 * m + k + n) * sizeof(double);
+    return (uint64_t)(copies * (m + n) * k + 2 * m * n) * sizeof(float) + checker;
 }
 
 struct matrix {
@@ -116,6 +116,6 @@ static bool check(void) {
 }
 
 ANT_APP(sgemm, .summary = "a product of dense matrices, in single precision",
-        .check_summary = "the product with a random vector, and a sample of entries worked again",
+        .check_summary = "every row by Freivalds' test, and the entries that it could miss exactly",
         .parameters = parameters, .input = "matrices", .output = "matrix", .read = read,
         .plan = plan, .setup = setup, .run = run, .check = check);

@@ -1,33 +1,33 @@
-/* Compares C x with alpha A (B^T x) + beta C0 x for a random x, in double precision, which covers
- * every entry. Rounding leaves that some slack, so the entries on a few diagonals, which cross
- * every row and column, are also worked out again and must match exactly. */
+/* Freivalds' test: compares C x with alpha A (B^T x) + beta C0 x for a random x, in double
+ * precision.
+ *
+ * The worst that rounding can do to a row's sum would hide a wrong entry. So the sum is held to
+ * what rounding usually does, and a row that exceeds that is computed again and must match exactly.
+ * So must each entry that is too small to show in the sum, and a few diagonals. A right product
+ * therefore always passes, and an entry that is off by 1/32 of its value fails. */
 #include <float.h>
 #include <math.h>
 
 #include "apps/helpers/random.h"
+#include "apps/helpers/reduce.h"
 #include "apps/helpers/share.h"
 #include "apps/parboil/sgemm/sgemm.h"
 
-enum { DIAGONALS = 4, SEED = 0x474d };
+enum { SEED = 0x474d, DIAGONAL_PERIOD = 128 };
+enum { VISIBLE = 64 }; /* an entry of this many times the tolerance shows in its row's sum */
 
-struct audit {
+struct checker {
     struct sgemm job;
-    double *x;
-    double *bx, *bx_size; /* B^T x, and the same of B's magnitudes */
+    double *x, *bx; /* the second is B^T x */
     double *sums, *squares;
-    ant_atomic_t wrong;
 };
 
 static void multiply_by_b(void *argument, size_t l) {
-    struct audit *audit = argument;
-    double value = 0, size = 0;
-    for (size_t j = 0; j < audit->job.n; j++) {
-        double term = audit->job.b[j * audit->job.k + l] * audit->x[j];
-        value += term;
-        size += fabs(term);
-    }
-    audit->bx[l] = value;
-    audit->bx_size[l] = size;
+    struct checker *checker = argument;
+    double value = 0;
+    for (size_t j = 0; j < checker->job.n; j++)
+        value += checker->job.b[j * checker->job.k + l] * checker->x[j];
+    checker->bx[l] = value;
 }
 
 static float entry(const struct sgemm *job, size_t i, size_t j) {
@@ -38,64 +38,61 @@ static float entry(const struct sgemm *job, size_t i, size_t j) {
     return fmaf(job->alpha, dot, job->beta * job->c[i * job->n + j]);
 }
 
-static void compare_row(void *argument, size_t i) {
-    struct audit *audit = argument;
-    const struct sgemm *job = &audit->job;
-    double error = 0, size = 0, sum = 0, squares = 0;
-    for (size_t l = 0; l < job->k; l++) {
-        double a = (double)job->alpha * job->a[i * job->k + l];
-        error += a * audit->bx[l];
-        size += fabs(a) * audit->bx_size[l];
-    }
+static bool row_is_right(const void *context, size_t i) {
+    const struct checker *checker = context;
+    const struct sgemm *job = &checker->job;
+    const float *row = job->out + i * job->n;
+    double error = 0, sum = 0, squares = 0;
+    for (size_t l = 0; l < job->k; l++)
+        error += job->a[i * job->k + l] * checker->bx[l];
+    error *= job->alpha;
     for (size_t j = 0; j < job->n; j++) {
-        double old = (double)job->beta * job->c[i * job->n + j];
-        double got = job->out[i * job->n + j];
-        if (!isfinite(got) && !isfinite(entry(job, i, j)))
-            ant_app_refuse("the product overflows single precision in row %zu, column %zu", i + 1,
-                           j + 1);
-        error += (old - got) * audit->x[j];
-        size += fabs(old) * audit->x[j];
+        double got = row[j];
+        error += ((double)job->beta * job->c[i * job->n + j] - got) * checker->x[j];
         sum += got;
         squares += got * got;
     }
-    audit->sums[i] = sum;
-    audit->squares[i] = squares;
-    double underflow = (double)job->n * (1 + fabsf(job->alpha)) * FLT_MIN;
-    if (!(fabs(error) <= (double)(job->k + 2) * (FLT_EPSILON * size + underflow)))
-        ant_atomic_add(&audit->wrong, 1);
+    checker->sums[i] = sum;
+    checker->squares[i] = squares;
+
+    /* About four standard deviations, if the rounding errors are independent. */
+    double tolerance = FLT_EPSILON * sqrt((double)(job->k + 4) * squares);
+    double visible = fabs(error) <= tolerance ? VISIBLE * tolerance : INFINITY;
+    size_t period = smaller(DIAGONAL_PERIOD, job->n / 4 + 1);
+    for (size_t j = 0; j < job->n; j++) {
+        if (fabsf(row[j]) > visible && (i + j) % period)
+            continue;
+        float wanted = entry(job, i, j);
+        if (!isfinite(wanted))
+            ant_app_refuse("the product overflows single precision in row %zu, column %zu", i + 1,
+                           j + 1);
+        if (row[j] != wanted)
+            return false;
+    }
+    return true;
 }
 
-/* The first diagonal starts at the centre, which is what SPOIL damages. */
-static void replay(void *argument, size_t step) {
-    struct audit *audit = argument;
-    const struct sgemm *job = &audit->job;
-    size_t i = (job->m / 2 + step) % job->m;
-    for (size_t diagonal = 0; diagonal < smaller(DIAGONALS, smaller(job->m, job->n)); diagonal++) {
-        size_t j = (job->n / 2 + step + diagonal * (job->n / DIAGONALS + 1)) % job->n;
-        if (job->out[i * job->n + j] != entry(job, i, j))
-            ant_atomic_add(&audit->wrong, 1);
-    }
+static struct totals check_row(const void *context, size_t i) {
+    return (struct totals){.sum = !row_is_right(context, i)};
 }
 
 bool sgemm_check(const struct sgemm *job) {
-    struct audit audit = {.job = *job,
-                          .x = ant_app_alloc(job->n, sizeof(double)),
-                          .bx = ant_app_alloc(job->k, sizeof(double)),
-                          .bx_size = ant_app_alloc(job->k, sizeof(double)),
-                          .sums = ant_app_alloc(job->m, sizeof(double)),
-                          .squares = ant_app_alloc(job->m, sizeof(double))};
+    struct checker checker = {.job = *job,
+                              .x = ant_app_alloc(job->n, sizeof(double)),
+                              .bx = ant_app_alloc(job->k, sizeof(double)),
+                              .sums = ant_app_alloc(job->m, sizeof(double)),
+                              .squares = ant_app_alloc(job->m, sizeof(double))};
     for (size_t j = 0; j < job->n; j++)
-        audit.x[j] = 1 + random_double(SEED, j);
-    ant_fork(ANT_ALL_CLUSTERS, multiply_by_b, &audit, job->k);
-    ant_fork(ANT_ALL_CLUSTERS, compare_row, &audit, job->m);
-    ant_fork(ANT_ALL_CLUSTERS, replay, &audit, larger(job->m, job->n));
+        checker.x[j] = 1 + random_double(SEED, j);
+    ant_fork(ANT_ALL_CLUSTERS, multiply_by_b, &checker, job->k);
+    double wrong_rows = parallel_reduce(check_row, &checker, job->m).sum;
 
     double sum = 0, squares = 0;
     for (size_t i = 0; i < job->m; i++) {
-        sum += audit.sums[i];
-        squares += audit.squares[i];
+        sum += checker.sums[i];
+        squares += checker.squares[i];
     }
     ant_result_real("sum", sum);
     ant_result_real("norm", sqrt(squares));
-    return ant_atomic_load(&audit.wrong) == 0;
+    return wrong_rows == 0;
 }

@@ -3,6 +3,7 @@
  * the block's tiles while DMA fetches the next slice. Tiles at the matrix's edge are computed
  * whole, from whatever the buffers hold, and only their true part is stored. */
 #include "apps/helpers/patch.h"
+#include "apps/helpers/scratch.h"
 #include "apps/parboil/sgemm/sgemm.h"
 #include "apps/parboil/sgemm/tile.h"
 
@@ -164,7 +165,7 @@ static float *make_buffers(struct cluster *cluster) {
         side = side * 7 / 8;
     } while (2 * (a + b + c) > room && side);
 
-    cluster->a = ant_app_scratch(2 * (a + b + c) * sizeof(float));
+    cluster->a = scratch_or_dram(2 * (a + b + c) * sizeof(float));
     cluster->next_a = cluster->a + a;
     cluster->next_b = cluster->next_a + a;
     cluster->panels = cluster->next_b + b;

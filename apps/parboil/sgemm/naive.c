@@ -1,5 +1,6 @@
 /* Three loops, the outer one in parallel. They read DRAM through the caches. */
 #include "apps/parboil/sgemm/sgemm.h"
+#include "apps/parboil/sgemm/tile.h"
 
 static inline __attribute__((always_inline)) void multiply_row(const struct sgemm *job, size_t i,
                                                                bool by_columns) {

@@ -14,10 +14,6 @@ struct sgemm {
     float *out;             /* the new C */
 };
 
-static inline float sgemm_blend(float alpha, float sum, float beta, float old) {
-    return __builtin_fmaf(alpha, sum, beta * old);
-}
-
 /* For this one, A and B go column by column. */
 void sgemm_strided(struct sgemm *job);
 void sgemm_contiguous(struct sgemm *job);

@@ -9,6 +9,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+static inline float sgemm_blend(float alpha, float sum, float beta, float old) {
+    return __builtin_fmaf(alpha, sum, beta * old);
+}
+
 struct sgemm_tiler {
     size_t rows, columns; /* of a tile; the columns are a multiple of 4 */
 

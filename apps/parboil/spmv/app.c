@@ -9,9 +9,9 @@ static int64_t seed;
 
 static const ant_parameter_t parameters[] = {
     {"rows", "and as many columns", "128 8192 16384 32768 65536 131072", .integer = &job.a.rows,
-     .least = 1, .most = SPARSE_MOST_ROWS, .from_input = true},
+     .min = 1, .max = SPARSE_MAX_ROWS, .from_input = true},
     {"density", "the share of the places that hold an entry", "0.05 0.01", .real = &density,
-     .most = 1, .from_input = true},
+     .max = 1, .from_input = true},
     ANT_SEED_PARAMETER(seed),
     {0},
 };

@@ -3,12 +3,13 @@
  */
 #include "apps/parboil/spmv/spmv.h"
 
-#include "apps/helpers/feed.h"
+#include "apps/helpers/reader.h"
+#include "apps/helpers/scratch.h"
 
 enum { ROW_COST = 3 }; /* in entries */
-enum { LEAST_CHUNK = 8, MOST_CHUNK = 256 };
+enum { MIN_CHUNK = 8, MAX_CHUNK = 256 };
 
-/* For each element of a chunk: two buffers of each of three feeds, and y. */
+/* For each element of a chunk: two buffers of each of three readers, and y. */
 #define ELEMENT_SIZE (2 * (2 * sizeof(uint32_t) + sizeof(double)) + sizeof(double))
 
 struct cluster {
@@ -18,7 +19,7 @@ struct cluster {
 };
 
 struct entries {
-    struct feed indices, values; /* in step */
+    struct reader indices, values; /* in step */
     size_t next;
 };
 
@@ -47,8 +48,8 @@ static double multiply_row(struct entries *entries, size_t end, const double *x)
     double sum = 0;
     while (entries->next < end) {
         if (entries->next == now->end) {
-            feed_next(&entries->indices);
-            feed_next(&entries->values);
+            reader_next(&entries->indices);
+            reader_next(&entries->values);
         }
         const uint32_t *index =
             (const uint32_t *)entries->indices.chunk + (entries->next - now->first);
@@ -67,20 +68,20 @@ static void multiply_share(void *argument) {
     const struct spmv *job = &cluster->job;
     struct range rows = {first_row_of(&job->a, ant_hart()), first_row_of(&job->a, ant_hart() + 1)};
     struct range mine = {start_of(&job->a, rows.first), start_of(&job->a, rows.end)};
-    struct feed ends = {.from = job->a.starts + 1, sizeof(uint32_t), rows, cluster->chunk};
+    struct reader ends = {.from = job->a.starts + 1, sizeof(uint32_t), rows, cluster->chunk};
     struct entries entries = {
         {.from = job->a.indices, sizeof(uint32_t), mine, cluster->chunk},
         {.from = job->values, sizeof(double), mine, cluster->chunk},
         mine.first,
     };
-    struct feed *feeds[] = {&ends, &entries.indices, &entries.values};
-    for (size_t i = 0; i < sizeof feeds / sizeof *feeds; i++) {
-        feed_open(feeds[i]);
-        feed_start(feeds[i]);
+    struct reader *readers[] = {&ends, &entries.indices, &entries.values};
+    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
+        reader_open(readers[i]);
+        reader_start(readers[i]);
     }
-    double *y = ant_app_scratch(cluster->chunk * sizeof *y);
+    double *y = scratch_or_dram(cluster->chunk * sizeof *y);
 
-    while (feed_next(&ends)) {
+    while (reader_next(&ends)) {
         size_t count = extent_of(ends.now);
         for (size_t i = 0; i < count; i++)
             y[i] = multiply_row(&entries, ((const uint32_t *)ends.chunk)[i], cluster->x);
@@ -88,8 +89,8 @@ static void multiply_share(void *argument) {
     }
 
     ant_free(y);
-    for (size_t i = 0; i < sizeof feeds / sizeof *feeds; i++)
-        feed_close(feeds[i]);
+    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++)
+        reader_close(readers[i]);
 }
 
 static void lead_cluster(void *job) {
@@ -97,13 +98,13 @@ static void lead_cluster(void *job) {
     size_t x_size = (size_t)cluster.job.a.columns * sizeof(double);
     double *x = NULL;
     if (x_size <= ant_heap_info(ANT_CLUSTER).available / 4 * 3) {
-        x = ant_app_scratch(x_size);
+        x = scratch_or_dram(x_size);
         ant_dma_copy(x, cluster.job.x, x_size);
     }
     cluster.x = x ? x : cluster.job.x;
 
     size_t room = ant_heap_info(ANT_CLUSTER).available / 2 / ant_cluster_harts(ant_cluster());
-    cluster.chunk = smaller(larger(room / ELEMENT_SIZE, LEAST_CHUNK), MOST_CHUNK);
+    cluster.chunk = smaller(larger(room / ELEMENT_SIZE, MIN_CHUNK), MAX_CHUNK);
     ant_on_cluster(multiply_share, &cluster);
     ant_free(x);
 }

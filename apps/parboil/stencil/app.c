@@ -14,15 +14,15 @@ static struct jacobi_step all;
 static float *spare;
 
 static const ant_parameter_t parameters[] = {
-    {"width", "cells in a row", "12 128 240 480", .integer = &width, .least = 1,
-     .most = LONGEST_SIDE, .from_input = true},
-    {"height", "rows in a plane", "10 128 240 480", .integer = &height, .least = 1,
-     .most = LONGEST_SIDE, .from_input = true},
-    {"depth", "planes", "8 64 120 120 240 480", .integer = &depth, .least = 1, .most = LONGEST_SIDE,
+    {"width", "cells in a row", "12 128 240 480", .integer = &width, .min = 1, .max = LONGEST_SIDE,
      .from_input = true},
-    {"steps", "of Jacobi's method", "2 8 10", .integer = &steps, .least = 1, .most = 1e6},
-    {"alpha", "the weight of a cell", "0.4", .real = &alpha, .least = -1, .most = 1},
-    {"beta", "the weight of each neighbour", "0.1", .real = &beta, .least = -1, .most = 1},
+    {"height", "rows in a plane", "10 128 240 480", .integer = &height, .min = 1,
+     .max = LONGEST_SIDE, .from_input = true},
+    {"depth", "planes", "8 64 120 120 240 480", .integer = &depth, .min = 1, .max = LONGEST_SIDE,
+     .from_input = true},
+    {"steps", "of Jacobi's method", "2 8 10", .integer = &steps, .min = 1, .max = 1e6},
+    {"alpha", "the weight of a cell", "0.4", .real = &alpha, .min = -1, .max = 1},
+    {"beta", "the weight of each neighbour", "0.1", .real = &beta, .min = -1, .max = 1},
     {"variant", "only the outer loop in parallel, or tiles in scratch", "tiled", .choice = &variant,
      .choices = "outer tiled"},
     ANT_SEED_PARAMETER(seed),

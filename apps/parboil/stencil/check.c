@@ -3,7 +3,7 @@
 
 #include "apps/parboil/stencil/jacobi.h"
 
-struct audit {
+struct checker {
     struct jacobi_step step;
     const float *got;
     double *sums;
@@ -15,7 +15,7 @@ static bool is_within(size_t at, size_t length) {
 }
 
 static void step_row(void *argument, size_t row) {
-    const struct jacobi_step step = ((struct audit *)argument)->step;
+    const struct jacobi_step step = ((struct checker *)argument)->step;
     size_t line = step.rule.width, plane = line * step.rule.height;
     bool inside = is_within(row % step.rule.height, step.rule.height) &&
                   is_within(row / step.rule.height, step.rule.depth);
@@ -32,34 +32,34 @@ static void step_row(void *argument, size_t row) {
 }
 
 static void compare_row(void *argument, size_t row) {
-    struct audit *audit = argument;
-    size_t width = audit->step.rule.width;
-    const float *wanted = audit->step.from + row * width, *got = audit->got + row * width;
+    struct checker *checker = argument;
+    size_t width = checker->step.rule.width;
+    const float *wanted = checker->step.from + row * width, *got = checker->got + row * width;
     double sum = 0;
     bool right = true;
     for (size_t x = 0; x < width; x++) {
         right &= got[x] == wanted[x];
         sum += got[x];
     }
-    audit->sums[row] = sum;
+    checker->sums[row] = sum;
     if (!right)
-        ant_atomic_add(&audit->wrong, 1);
+        ant_atomic_add(&checker->wrong, 1);
 }
 
 bool jacobi_check(const struct jacobi_step *all, size_t steps, float *spare) {
     size_t rows = all->rule.height * all->rule.depth;
     float *grids[] = {ant_app_alloc(rows, all->rule.width * sizeof(float)), spare};
-    struct audit audit = {*all, all->to, .sums = ant_app_alloc(rows, sizeof(double))};
+    struct checker checker = {*all, all->to, .sums = ant_app_alloc(rows, sizeof(double))};
     for (size_t i = 0; i < steps; i++) {
-        audit.step.to = grids[i % 2];
-        ant_fork(ANT_ALL_CLUSTERS, step_row, &audit, rows);
-        audit.step.from = audit.step.to;
+        checker.step.to = grids[i % 2];
+        ant_fork(ANT_ALL_CLUSTERS, step_row, &checker, rows);
+        checker.step.from = checker.step.to;
     }
-    ant_fork(ANT_ALL_CLUSTERS, compare_row, &audit, rows);
+    ant_fork(ANT_ALL_CLUSTERS, compare_row, &checker, rows);
 
     double sum = 0;
     for (size_t row = 0; row < rows; row++)
-        sum += audit.sums[row];
+        sum += checker.sums[row];
     ant_result_real("sum", sum);
-    return ant_atomic_load(&audit.wrong) == 0;
+    return ant_atomic_load(&checker.wrong) == 0;
 }

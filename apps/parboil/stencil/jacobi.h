@@ -18,13 +18,6 @@ struct jacobi_step {
     float *to;
 };
 
-/* Every variant adds the neighbours in this order, which is that of their addresses. */
-static inline float jacobi_cell(float alpha, float beta, float below, float north,
-                                const float *cell, float south, float above) {
-    float around = below + north + cell[-1] + cell[1] + south + above;
-    return __builtin_fmaf(beta, around, alpha * *cell);
-}
-
 void jacobi_outer(struct jacobi_step *step);
 void jacobi_tiled(struct jacobi_step *step);
 

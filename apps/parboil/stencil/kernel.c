@@ -1,4 +1,4 @@
-/* Each cluster takes some rows of some planes, and climbs through the planes with a band of rows.
+/* Each cluster takes some rows of some planes, and sweeps through the planes with a band of rows.
  * While its harts make one plane's band from three, DMA fetches a fourth and stores the last.
  *
  * Rows are whole, so a band is one run of cells, and so is a hart's share of it. The hart treats
@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "apps/helpers/patch.h"
-#include "apps/parboil/stencil/jacobi.h"
+#include "apps/helpers/scratch.h"
+#include "apps/parboil/stencil/cell.h"
 
 enum { INS = 4, OUTS = 2, UNROLL = 16 };
 
@@ -91,7 +92,7 @@ static void store(struct cluster *cluster, size_t z) {
                   extent_of(cluster->band) * sizeof(float));
 }
 
-static void climb(struct cluster *cluster, struct range rows) {
+static void sweep(struct cluster *cluster, struct range rows) {
     struct jacobi_rule rule = cluster->step.rule;
     cluster->band = (struct range){rows.first * rule.width, rows.end * rule.width};
     cluster->halo = (struct range){(larger(rows.first, 1) - 1) * rule.width,
@@ -124,7 +125,7 @@ static void lead_cluster(void *step) {
     size_t room = ant_heap_info(ANT_CLUSTER).available / sizeof(float) / (INS + OUTS);
     size_t bands = divide_up(rows, larger(room / rule.width, 3) - 2);
     size_t cells = (divide_up(rows, bands) + 2) * rule.width;
-    float *buffers = ant_app_scratch((INS + OUTS) * cells * sizeof(float));
+    float *buffers = scratch_or_dram((INS + OUTS) * cells * sizeof(float));
     for (size_t i = 0; i < INS; i++)
         cluster.in[i] = buffers + i * cells;
     for (size_t i = 0; i < OUTS; i++)
@@ -132,7 +133,7 @@ static void lead_cluster(void *step) {
 
     for (size_t i = 0; i < bands; i++) {
         struct range band = share_of(rows, i, 1, bands);
-        climb(&cluster, (struct range){patch.rows.first + band.first, patch.rows.first + band.end});
+        sweep(&cluster, (struct range){patch.rows.first + band.first, patch.rows.first + band.end});
     }
     for (size_t i = 0; i < OUTS; i++)
         ant_dma_wait(&cluster.stores[i]);

@@ -1,7 +1,7 @@
 /* Three loops, the outer one in parallel. They use DRAM through the caches. */
 #include <string.h>
 
-#include "apps/parboil/stencil/jacobi.h"
+#include "apps/parboil/stencil/cell.h"
 
 static void relax_plane(void *argument, size_t z) {
     const struct jacobi_step *step = argument;

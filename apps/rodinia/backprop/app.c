@@ -4,15 +4,15 @@
 #include "apps/helpers/share.h"
 #include "apps/rodinia/backprop/backprop.h"
 
-enum { HIDDEN = BACKPROP_HIDDEN, GROUP = BACKPROP_GROUP, DRAWS_A_ROW = 1 + HIDDEN };
+enum { HIDDEN = BACKPROP_HIDDEN, GROUP = BACKPROP_GROUP, DRAWS_PER_ROW = 1 + HIDDEN };
 
 static int64_t inputs, steps, seed;
 static struct backprop job;
 
 static const ant_parameter_t parameters[] = {
-    {"n", "input units", "100 16384 32768 65536 1048576 4194304", .integer = &inputs, .least = 1,
-     .most = 1 << 24},
-    {"steps", "of training", "2 1", .integer = &steps, .least = 1, .most = 1000},
+    {"n", "input units", "100 16384 32768 65536 1048576 4194304", .integer = &inputs, .min = 1,
+     .max = 1 << 24},
+    {"steps", "of training", "2 1", .integer = &steps, .min = 1, .max = 1000},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
@@ -32,7 +32,7 @@ static void generate_group(void *unused, size_t group) {
     (void)unused;
     float scale = 1 / sqrtf((float)(inputs + 1));
     for (size_t i = group * GROUP; i < (group + 1) * GROUP; i++) {
-        size_t draw = (i + 1) * DRAWS_A_ROW;
+        size_t draw = (i + 1) * DRAWS_PER_ROW;
         bool real = i <= (size_t)inputs;
         job.inputs[i] = i == 0 ? 1 : real ? random_float(seed, draw) : 0;
         for (size_t j = 0; j < HIDDEN; j++) {

@@ -1,18 +1,19 @@
 /* Each cluster streams its share of the first layer through scratch: once for the hidden units'
  * sums, and then once a step, to adjust the weights and sum again. The sums are reduced across the
- * clusters, and each works the output unit for itself. */
+ * clusters, and each computes the output unit for itself. */
 #include <math.h>
 #include <string.h>
 
-#include "apps/helpers/feed.h"
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
+#include "apps/helpers/reader.h"
+#include "apps/helpers/scratch.h"
 #include "apps/rodinia/backprop/backprop.h"
 
 enum { HIDDEN = BACKPROP_HIDDEN, GROUP = BACKPROP_GROUP, WEIGHTS = GROUP * HIDDEN };
 
 /* A chunk has a group for each hart, or this many if there are fewer harts. It is small, for
  * nothing overlaps the first fetch or the last store. */
-enum { FEWEST_GROUPS = 16 };
+enum { MIN_GROUPS = 16 };
 
 struct outbox {
     struct backprop_layer layer;
@@ -21,13 +22,13 @@ struct outbox {
 
 struct cluster {
     struct backprop job;
-    struct feed inputs, weights, changes; /* whose rows are groups */
+    struct reader inputs, weights, changes; /* whose rows are groups */
     struct outbox outboxes[2];
     struct outbox *outbox; /* this chunk's, or NULL if the pass only sums */
 
     double (*sums)[HIDDEN]; /* each hart's */
     double hidden[HIDDEN];  /* the units' sums, and then their outputs */
-    float pulls[HIDDEN];    /* the rate times each unit's delta */
+    float rates[HIDDEN];    /* the rate times each unit's delta */
     struct backprop_top top;
     double top_changes[1 + HIDDEN];
 };
@@ -45,7 +46,7 @@ pass_group(const struct cluster *cluster, size_t group, double *sums, bool adjus
         x[i] = ((const float *)cluster->inputs.chunk)[group * GROUP + i];
 
     for (size_t j = 0; j < HIDDEN; j++) {
-        float sum = 0, pull = cluster->pulls[j];
+        float sum = 0, pull = cluster->rates[j];
 #pragma GCC unroll 16
         for (size_t i = 0; i < GROUP; i++) {
             size_t at = i * HIDDEN + j;
@@ -78,21 +79,21 @@ static void wait_for(struct outbox *outbox) {
 }
 
 static void sum_layer(struct cluster *cluster) {
-    feed_start(&cluster->inputs);
-    feed_start(&cluster->weights);
-    while (feed_next(&cluster->inputs) && feed_next(&cluster->weights))
+    reader_start(&cluster->inputs);
+    reader_start(&cluster->weights);
+    while (reader_next(&cluster->inputs) && reader_next(&cluster->weights))
         ant_on_cluster(pass_chunk, cluster);
 }
 
 static void adjust_layer(struct cluster *cluster) {
     struct backprop_layer trained = cluster->job.trained;
-    feed_start(&cluster->inputs);
-    feed_start(&cluster->weights);
-    feed_start(&cluster->changes);
-    for (unsigned turn = 0; feed_next(&cluster->inputs); turn ^= 1) {
+    reader_start(&cluster->inputs);
+    reader_start(&cluster->weights);
+    reader_start(&cluster->changes);
+    for (unsigned turn = 0; reader_next(&cluster->inputs); turn ^= 1) {
         struct outbox *outbox = cluster->outbox = &cluster->outboxes[turn];
-        feed_next(&cluster->weights);
-        feed_next(&cluster->changes);
+        reader_next(&cluster->weights);
+        reader_next(&cluster->changes);
         wait_for(outbox);
         ant_on_cluster(pass_chunk, cluster);
 
@@ -147,7 +148,7 @@ static void propagate_back(struct cluster *cluster, double output) {
     for (size_t j = 0; j <= HIDDEN; j++) {
         double unit = j ? cluster->hidden[j - 1] : 1;
         if (j)
-            cluster->pulls[j - 1] = (float)(unit * (1 - unit) * cluster->top.weights[j] * pull);
+            cluster->rates[j - 1] = (float)(unit * (1 - unit) * cluster->top.weights[j] * pull);
         cluster->top_changes[j] = pull * unit + BACKPROP_MOMENTUM * cluster->top_changes[j];
         cluster->top.weights[j] += cluster->top_changes[j];
     }
@@ -168,11 +169,12 @@ static void train(struct cluster *cluster) {
     cluster->top.error_after = fabs(BACKPROP_TARGET - output);
 }
 
-static struct feed open_feed(const float *from, size_t floats, struct range groups, size_t most) {
-    struct feed feed = {
-        .from = from, .row_size = floats * sizeof(float), .rows = groups, .most_rows = most};
-    feed_open(&feed);
-    return feed;
+static struct reader open_reader(const float *from, size_t floats, struct range groups,
+                                 size_t max) {
+    struct reader reader = {
+        .from = from, .row_size = floats * sizeof(float), .rows = groups, .max_rows = max};
+    reader_open(&reader);
+    return reader;
 }
 
 static void lead_cluster(void *argument) {
@@ -180,28 +182,28 @@ static void lead_cluster(void *argument) {
     struct cluster cluster = {0};
     ant_dma_copy(&cluster.job, job, sizeof *job);
     size_t harts = ant_cluster_harts(ant_cluster());
-    cluster.sums = ant_app_scratch(harts * sizeof *cluster.sums);
+    cluster.sums = scratch_or_dram(harts * sizeof *cluster.sums);
     memset(cluster.sums, 0, harts * sizeof *cluster.sums);
 
-    /* A group is in two buffers of each feed and outbox. The ninth part is for all the rest. */
+    /* A group is in two buffers of each reader and outbox. The ninth part is for all the rest. */
     size_t fitting = ant_heap_info(ANT_CLUSTER).available / (9 * sizeof(float[WEIGHTS]));
-    size_t most = larger(1, smaller(fitting, round_up(FEWEST_GROUPS, harts)));
+    size_t max = larger(1, smaller(fitting, round_up(MIN_GROUPS, harts)));
     struct range groups = cluster_share(cluster.job.groups, ant_cluster());
-    cluster.inputs = open_feed(cluster.job.inputs, GROUP, groups, most);
-    cluster.weights = open_feed(cluster.job.first.weights, WEIGHTS, groups, most);
-    cluster.changes = open_feed(cluster.job.first.changes, WEIGHTS, groups, most);
-    float *outgoing = ant_app_scratch(4 * most * sizeof(float[WEIGHTS]));
+    cluster.inputs = open_reader(cluster.job.inputs, GROUP, groups, max);
+    cluster.weights = open_reader(cluster.job.first.weights, WEIGHTS, groups, max);
+    cluster.changes = open_reader(cluster.job.first.changes, WEIGHTS, groups, max);
+    float *outgoing = scratch_or_dram(4 * max * sizeof(float[WEIGHTS]));
     for (size_t i = 0; i < 2; i++)
-        cluster.outboxes[i].layer = (struct backprop_layer){
-            outgoing + 2 * i * most * WEIGHTS, outgoing + (2 * i + 1) * most * WEIGHTS};
+        cluster.outboxes[i].layer = (struct backprop_layer){outgoing + 2 * i * max * WEIGHTS,
+                                                            outgoing + (2 * i + 1) * max * WEIGHTS};
 
     train(&cluster);
     if (ant_cluster() == 0)
         ant_dma_copy(&job->trained_top, &cluster.top, sizeof cluster.top);
     ant_free(outgoing);
-    feed_close(&cluster.changes);
-    feed_close(&cluster.weights);
-    feed_close(&cluster.inputs);
+    reader_close(&cluster.changes);
+    reader_close(&cluster.weights);
+    reader_close(&cluster.inputs);
     ant_free(cluster.sums);
 }
 

@@ -6,11 +6,11 @@ static int64_t seed;
 
 static const ant_parameter_t parameters[] = {
     {"nodes", "of the graph", "512 65536 262144 1000000 4000000 16000000",
-     .integer = &job.graph.rows, .least = 1, .most = SPARSE_MOST_ROWS, .from_input = true},
+     .integer = &job.graph.rows, .min = 1, .max = SPARSE_MAX_ROWS, .from_input = true},
     {"degree", "the mean number of arcs that leave a node", "6", .real = &degree,
-     .most = SPARSE_MOST_ENTRIES, .from_input = true},
+     .max = SPARSE_MAX_ENTRIES, .from_input = true},
     {"source", "a node, from 0; with INPUT, the file's own unless given", "0",
-     .integer = &job.source, .most = SPARSE_MOST_ROWS - 1},
+     .integer = &job.source, .max = SPARSE_MAX_ROWS - 1},
     ANT_SEED_PARAMETER(seed),
     {0},
 };

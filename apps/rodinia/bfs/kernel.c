@@ -3,12 +3,13 @@
  * In a round, each hart follows the arcs from its nodes of this level, and posts each target to its
  * owner, who has a box for every sender. After a barrier the owners go through their boxes. A hart
  * that finds a box full stops there, and the level takes another round. */
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
+#include "apps/helpers/scratch.h"
 #include "apps/rodinia/bfs/part.h"
 
-#define END_OF_POST UINT32_MAX
+#define END_OF_BOX UINT32_MAX
 
-enum { LEAST_BOX = 2, MOST_BOX = 1024 }; /* in words, one of which is for the end */
+enum { MIN_BOX = 2, MAX_BOX = 1024 }; /* in words, one of which is for the end */
 
 struct chip {
     struct bfs job;
@@ -76,7 +77,7 @@ static inline void close_boxes(const struct searcher *self, unsigned harts) {
     for (struct slot *slot = self->slots; slot < self->slots + harts; slot++) {
         uint32_t *box = slot->last - (self->box_words - 1);
         if (slot->next != box) {
-            *slot->next = END_OF_POST;
+            *slot->next = END_OF_BOX;
             slot->next = box;
         }
     }
@@ -87,7 +88,7 @@ static inline void empty_boxes(struct searcher *self, unsigned harts) {
         size_t node;
         for (uint32_t *at = box; (node = *at - self->part.first) < self->part.count; at++)
             reach(self, node);
-        *box = END_OF_POST;
+        *box = END_OF_BOX;
     }
 }
 
@@ -144,7 +145,7 @@ static void work(void *argument) {
         .box_words = cluster->box_words,
     };
     for (unsigned sender = 0; sender < harts; sender++)
-        self.boxes[sender * self.box_words] = END_OF_POST;
+        self.boxes[sender * self.box_words] = END_OF_BOX;
     struct range mine = {first_node_of(ant_hart(), self.scale, nodes),
                          first_node_of(ant_hart() + 1, self.scale, nodes)};
     self.part = bfs_part_open(job, mine, cluster->room);
@@ -168,9 +169,9 @@ static void lead_cluster(void *argument) {
 
     /* The boxes may take a quarter of scratch. */
     size_t words = ant_heap_info(ANT_CLUSTER).available / 4 / count / sizeof(uint32_t);
-    cluster.box_words = least_of_clusters(smaller(larger(words, LEAST_BOX), MOST_BOX));
+    cluster.box_words = min_of_clusters(smaller(larger(words, MIN_BOX), MAX_BOX));
     cluster.slots =
-        ant_app_scratch(count * (sizeof(struct slot) + cluster.box_words * sizeof(uint32_t)));
+        scratch_or_dram(count * (sizeof(struct slot) + cluster.box_words * sizeof(uint32_t)));
     ant_cluster_variable(boxes) = (uint32_t *)(cluster.slots + count);
     size_t room = ant_heap_info(ANT_CLUSTER).available / harts;
     cluster.room = larger(room - room / 16, ANT_HEAP_OVERHEAD) - ANT_HEAP_OVERHEAD;

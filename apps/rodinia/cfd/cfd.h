@@ -9,7 +9,7 @@
 
 #include <antler/app.h>
 
-#define CFD_MOST_CELLS (1 << 24)
+#define CFD_MAX_CELLS (1 << 24)
 #define CFD_GAMMA 1.4
 #define CFD_DAMPING 0.1
 
@@ -40,7 +40,7 @@ struct cfd_gas {
 };
 
 /* What the kernel keeps of a cell during a step. */
-struct cfd_notes {
+struct cfd_step_data {
     struct cfd_state start;
     float step_per_volume, areas[CFD_FACES];
 };
@@ -52,23 +52,10 @@ struct cfd {
 
     /* In DRAM. Each stage reads one array of gas, and writes the other. */
     struct cfd_cell *mesh;
-    struct cfd_notes *notes;
+    struct cfd_step_data *step_data;
     struct cfd_gas *gas[2];
+    struct cfd_gas *out; /* the one that the last stage writes */
 };
-
-/* Density 1.4 and pressure 1, so that sound has speed 1, at Mach 1.2 along x. */
-#define CFD_FAR_FIELD ((struct cfd_state){{1.4F, 1.68F, 0, 0, 3.508F}})
-
-/* A blast is gas at rest, with twice the density and pressure in the first eighth of the cells. */
-static inline struct cfd_state cfd_initial(const struct cfd *job, size_t cell) {
-    float factor = cell < (job->cells + 7) / 8 ? 2 : 1;
-    return job->start == CFD_BLAST ? (struct cfd_state){{1.4F * factor, 0, 0, 0, 2.5F * factor}}
-                                   : CFD_FAR_FIELD;
-}
-
-static inline struct cfd_gas *cfd_final(const struct cfd *job) {
-    return job->gas[job->steps * CFD_STAGES % 2];
-}
 
 /* A generated mesh: a box of cubes, each cut into six cells. */
 struct cfd_box {

@@ -1,14 +1,24 @@
-/* The whole run again, face by face and in double precision. */
+/* The whole run again, face by face and in double precision.
+ *
+ * A violent flow can magnify rounding errors, but it also carries them to the cells nearby. So a
+ * cell may differ by more than its own rounding explains only if a neighbour differs too. */
 #include "apps/rodinia/cfd/cfd.h"
 
+#include <float.h>
 #include <math.h>
 
+#include "apps/helpers/reduce.h"
 #include "apps/helpers/share.h"
 
-enum { CELLS_A_TASK = 64 };
+enum { CELLS_PER_TASK = 64 };
 
-/* As a part of the cell's energy, which exceeds its other quantities. */
-#define TOLERANCE 1e-3
+/* As parts of the cell's energy, which exceeds its other quantities. */
+#define ROUNDING (4 * FLT_EPSILON) /* of a step */
+#define MAX_ERROR 1e-3
+
+enum { MAX_OVER_NEIGHBOUR = 8 };
+
+#define MACH 1.2 /* of the far field */
 
 struct gas {
     double u[CFD_CONSERVED], pressure, signal;
@@ -32,10 +42,17 @@ static void complete(struct gas *gas) {
     gas->signal = sqrt(squared) + sqrt(CFD_GAMMA * gas->pressure / u[0]);
 }
 
-static struct gas widened(struct cfd_state state) {
-    struct gas gas = {.u = {state.u[0], state.u[1], state.u[2], state.u[3], state.u[4]}};
+/* Gas that moves along x. Its density is gamma times its pressure, so sound has speed 1. */
+static struct gas gas_with(double pressure, double mach) {
+    double density = CFD_GAMMA * pressure;
+    double energy = pressure / (CFD_GAMMA - 1) + density * mach * mach / 2;
+    struct gas gas = {.u = {(float)density, (float)(density * mach), 0, 0, (float)energy}};
     complete(&gas);
     return gas;
+}
+
+static struct gas initial_gas(const struct cfd *job, size_t cell) {
+    return job->start == CFD_BLAST ? gas_with(8 * cell < job->cells ? 2 : 1, 0) : gas_with(1, MACH);
 }
 
 static void flux_of(const struct gas *gas, const double *n, double *flux) {
@@ -89,23 +106,23 @@ static void replay_cell(const struct replay *replay, size_t index) {
 
 static void replay_cells(void *argument, size_t task) {
     const struct replay *replay = argument;
-    size_t end = smaller((task + 1) * CELLS_A_TASK, replay->job->cells);
-    for (size_t cell = task * CELLS_A_TASK; cell < end; cell++)
+    size_t end = smaller((task + 1) * CELLS_PER_TASK, replay->job->cells);
+    for (size_t cell = task * CELLS_PER_TASK; cell < end; cell++)
         replay_cell(replay, cell);
 }
 
 static const struct gas *replay_all(const struct cfd *job) {
-    struct replay replay = {job, .far = widened(CFD_FAR_FIELD),
+    struct replay replay = {job, .far = gas_with(1, MACH),
                             .now = ant_app_alloc(job->cells, sizeof(struct gas)),
                             .next = ant_app_alloc(job->cells, sizeof(struct gas)),
                             .starts = ant_app_alloc(job->cells, sizeof(struct start))};
     for (size_t cell = 0; cell < job->cells; cell++)
-        replay.now[cell] = widened(cfd_initial(job, cell));
+        replay.now[cell] = initial_gas(job, cell);
     for (; replay.stage < job->steps * CFD_STAGES; replay.stage++) {
-        ant_fork(ANT_ALL_CLUSTERS, replay_cells, &replay, divide_up(job->cells, CELLS_A_TASK));
-        struct gas *spent = replay.now;
+        ant_fork(ANT_ALL_CLUSTERS, replay_cells, &replay, divide_up(job->cells, CELLS_PER_TASK));
+        struct gas *old = replay.now;
         replay.now = replay.next;
-        replay.next = spent;
+        replay.next = old;
     }
     return replay.now;
 }
@@ -114,28 +131,58 @@ uint64_t cfd_check_bytes(size_t cells) {
     return (uint64_t)cells * (2 * sizeof(struct gas) + sizeof(struct start));
 }
 
+static double error_of(const struct cfd *job, const struct gas *wanted, size_t cell) {
+    double error = 0;
+    for (size_t k = 0; k < CFD_CONSERVED; k++)
+        error = max_or_nan(error, fabs(job->out[cell].state.u[k] - wanted[cell].u[k]));
+    return error / fabs(wanted[cell].u[CFD_ENERGY]);
+}
+
+static bool state_is_right(const struct cfd *job, const struct gas *wanted, size_t cell) {
+    double tolerance = (double)(job->steps + 16) * ROUNDING;
+    double error = error_of(job, wanted, cell);
+    for (size_t f = 0; f < CFD_FACES && error > tolerance; f++) {
+        int32_t neighbour = job->mesh[cell].faces[f].neighbour;
+        if (neighbour >= 0 && (size_t)neighbour != cell)
+            tolerance =
+                fmax(tolerance, MAX_OVER_NEIGHBOUR * error_of(job, wanted, (size_t)neighbour));
+    }
+    return error <= fmin(tolerance, MAX_ERROR);
+}
+
+/* The pressure and the other values that the kernel stores beside a state. */
+static bool follows_from_state(const struct cfd_gas *got) {
+    const float *u = got->state.u;
+    double density = u[CFD_DENSITY];
+    double squared = ((double)u[1] * u[1] + (double)u[2] * u[2] + (double)u[3] * u[3]) / density;
+    double pressure = (CFD_GAMMA - 1) * (u[CFD_ENERGY] - squared / 2);
+    double signal = sqrt(squared / density) + sqrt(CFD_GAMMA * got->pressure / density);
+    return fabs(got->pressure - pressure) <= ROUNDING * u[CFD_ENERGY] &&
+           fabs(got->signal - signal) <= 2 * ROUNDING * signal &&
+           fabs(got->per_density * density - 1) <= ROUNDING;
+}
+
 bool cfd_check(const struct cfd *job) {
     const struct gas *wanted = replay_all(job);
-    const struct cfd_gas *got = cfd_final(job);
+    const struct cfd_gas *got = job->out;
     bool right = true;
     double mass = 0;
     double initial_mass = 0;
-    double least = INFINITY;
-    double most = 0;
+    double min = INFINITY;
+    double max = 0;
     for (size_t cell = 0; cell < job->cells; cell++) {
         const float *u = got[cell].state.u;
         double volume = job->mesh[cell].volume;
-        for (size_t k = 0; k < CFD_CONSERVED; k++)
-            right &= fabs(u[k] - wanted[cell].u[k]) <= TOLERANCE * wanted[cell].u[CFD_ENERGY];
+        right &= state_is_right(job, wanted, cell) && follows_from_state(&got[cell]);
         mass += volume * u[CFD_DENSITY];
-        initial_mass += volume * cfd_initial(job, cell).u[CFD_DENSITY];
-        least = fmin(least, u[CFD_DENSITY]);
-        most = fmax(most, u[CFD_DENSITY]);
+        initial_mass += volume * initial_gas(job, cell).u[CFD_DENSITY];
+        min = fmin(min, u[CFD_DENSITY]);
+        max = fmax(max, u[CFD_DENSITY]);
     }
     ant_result_integer("cells", (int64_t)job->cells);
     ant_result_real("mass", mass);
     ant_result_real("mass_drift", mass / initial_mass - 1);
-    ant_result_real("min_density", least);
-    ant_result_real("max_density", most);
+    ant_result_real("min_density", min);
+    ant_result_real("max_density", max);
     return right;
 }

@@ -38,14 +38,14 @@ static inline void add_side(float *sum, const struct cfd_gas *gas, const float *
 }
 
 static void start_step(const struct cfd_stage *stage, const struct cfd_cell *cell,
-                       const struct cfd_gas *gas, struct cfd_notes *notes) {
-    float *areas = notes->areas;
+                       const struct cfd_gas *gas, struct cfd_step_data *step_data) {
+    float *areas = step_data->areas;
     for (size_t i = 0; stage->number == 0 && i < CFD_FACES; i++)
         areas[i] = __builtin_sqrtf(dot(cell->faces[i].normal, cell->faces[i].normal));
-    notes->start = gas->state;
-    notes->step_per_volume = stage->dt > 0
-                                 ? stage->dt / cell->volume
-                                 : 1 / (gas->signal * (areas[0] + areas[1] + areas[2] + areas[3]));
+    step_data->start = gas->state;
+    step_data->step_per_volume =
+        stage->dt > 0 ? stage->dt / cell->volume
+                      : 1 / (gas->signal * (areas[0] + areas[1] + areas[2] + areas[3]));
 }
 
 /* A flux is linear in the normal, so the cell's own side of all its faces is added at once. */
@@ -58,9 +58,9 @@ void cfd_advance(const struct cfd_stage *stage, const struct cfd_chunk *shared,
 
     for (size_t i = cells.first; i < cells.end; i++) {
         const struct cfd_gas *own = &chunk.gas[i];
-        struct cfd_notes *notes = &chunk.notes[i];
+        struct cfd_step_data *step_data = &chunk.step_data[i];
         if (in_step == 0)
-            start_step(stage, &chunk.mesh[i], own, notes);
+            start_step(stage, &chunk.mesh[i], own, step_data);
 
         float sum[CFD_CONSERVED] = {0}; /* twice what leaves */
         float open[3] = {0};
@@ -82,7 +82,7 @@ void cfd_advance(const struct cfd_stage *stage, const struct cfd_chunk *shared,
                 other = face->neighbour == CFD_FAR ? &stage->far : &stage->all[face->neighbour];
             }
             float damping =
-                (float)(2 * CFD_DAMPING) * notes->areas[f] * (own->signal + other->signal);
+                (float)(2 * CFD_DAMPING) * step_data->areas[f] * (own->signal + other->signal);
             add_side(sum, other, face->normal, damping);
             all_damping += damping;
             EACH_AXIS(x) {
@@ -92,10 +92,10 @@ void cfd_advance(const struct cfd_stage *stage, const struct cfd_chunk *shared,
         add_side(sum, own, open, -all_damping);
 
         struct cfd_gas next;
-        float factor = part * notes->step_per_volume;
+        float factor = part * step_data->step_per_volume;
 #pragma GCC unroll 5
         for (size_t k = 0; k < CFD_CONSERVED; k++)
-            next.state.u[k] = fma(factor, sum[k], notes->start.u[k]);
+            next.state.u[k] = fma(factor, sum[k], step_data->start.u[k]);
         derive(&next);
         if (!(next.pressure > 0 && next.per_density > 0))
             ant_app_refuse(

@@ -8,7 +8,7 @@
 struct cfd_chunk {
     struct range cells;
     struct cfd_cell *mesh; /* these three start at the chunk's first cell */
-    struct cfd_notes *notes;
+    struct cfd_step_data *step_data;
     struct cfd_gas *gas;
 };
 
@@ -22,7 +22,7 @@ struct cfd_stage {
 
 struct cfd_gas cfd_gas_of(struct cfd_state state);
 
-/* `cells` count from the chunk's first. A step's first stage writes their notes. */
+/* `cells` count from the chunk's first. A step's first stage writes their step data. */
 void cfd_advance(const struct cfd_stage *stage, const struct cfd_chunk *chunk, struct range cells);
 
 #endif

@@ -7,15 +7,15 @@ static double centre_x, centre_y, radius;
 
 static const ant_parameter_t parameters[] = {
     VIDEO_PARAMETERS(job.video, "56 656", "52 744", "3 2 10 20 50 104"),
-    {"points", "to track, on two rings", "4 51", .integer = &job.points, .least = 1, .most = 4096},
-    {"template", "its side, odd", "13 51", .integer = &job.side, .least = 3,
-     .most = HEARTWALL_LARGEST_TEMPLATE},
-    {"window", "the side of what is searched, odd", "21 81", .integer = &job.window, .least = 3,
-     .most = HEARTWALL_LARGEST_WINDOW},
-    {"centre_x", "of the rings, as a part of the width", "0.5", .real = &centre_x, .most = 1},
-    {"centre_y", "likewise, of the height", "0.5", .real = &centre_y, .most = 1},
+    {"points", "to track, on two rings", "4 51", .integer = &job.points, .min = 1, .max = 4096},
+    {"template", "its side, odd", "13 51", .integer = &job.side, .min = 3,
+     .max = HEARTWALL_LARGEST_TEMPLATE},
+    {"window", "the side of what is searched, odd", "21 81", .integer = &job.window, .min = 3,
+     .max = HEARTWALL_LARGEST_WINDOW},
+    {"centre_x", "of the rings, as a part of the width", "0.5", .real = &centre_x, .max = 1},
+    {"centre_y", "likewise, of the height", "0.5", .real = &centre_y, .max = 1},
     {"radius", "of the outer ring, as a part of the shorter side", "0.3", .real = &radius,
-     .most = 1},
+     .max = 1},
     {0},
 };
 
@@ -122,7 +122,7 @@ static double worst_error(void) {
 
 static bool check(void) {
     bool right = heartwall_check(&job);
-    return (!video_is_generated() || video_judge_tracks(true, worst_error(), parameters)) && right;
+    return (!video_is_generated() || video_check_tracks(true, worst_error(), parameters)) && right;
 }
 
 ANT_APP(

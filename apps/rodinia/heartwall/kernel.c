@@ -131,7 +131,7 @@ static void fetch_window(const struct batch *batch, struct point *point, int32_t
                          (size_t)width, (size_t)height);
 }
 
-static void learn(struct point *point, size_t stride, bool afresh) {
+static void update_template(struct point *point, size_t stride, bool afresh) {
     size_t side = (size_t)point->box.width;
     const uint8_t *pixels = point->pixels + (size_t)(point->box.y - point->window.y) * stride +
                             (point->box.x - point->window.x);
@@ -146,8 +146,8 @@ static void learn(struct point *point, size_t stride, bool afresh) {
     point->template_sum = sum;
 }
 
-/* Settles where the point is in this frame, and fetches its window in the next. */
-static void move_on(void *argument, size_t index) {
+/* Picks the point's best match in this frame, and fetches its window in the next. */
+static void next_frame(void *argument, size_t index) {
     const struct batch *batch = argument;
     const struct heartwall *job = &batch->job;
     struct point *point = point_at(batch, index);
@@ -165,7 +165,7 @@ static void move_on(void *argument, size_t index) {
             (struct box){batch->frame, best.x, best.y, point->box.width, point->box.height};
     }
     if (batch->frame % 10 == 0)
-        learn(point, (size_t)job->window, batch->frame == 0);
+        update_template(point, (size_t)job->window, batch->frame == 0);
     ant_dma_copy(job->boxes + batch->frame * job->points + number, &point->box, sizeof point->box);
     if (batch->frame + 1 < job->video.frames)
         fetch_window(batch, point, batch->frame + 1);
@@ -173,13 +173,13 @@ static void move_on(void *argument, size_t index) {
 
 static void follow(void *context, void *room, struct range points) {
     struct batch *batch = context;
-    size_t count = points.end - points.first;
+    size_t count = extent_of(points);
     batch->room = room;
     batch->points = points;
     for (batch->frame = 0; batch->frame < batch->job.video.frames; batch->frame++) {
         if (batch->frame)
             ant_fork(ANT_THIS_CLUSTER, try_row, batch, count * batch->places);
-        ant_fork(ANT_THIS_CLUSTER, move_on, batch, count);
+        ant_fork(ANT_THIS_CLUSTER, next_frame, batch, count);
     }
 }
 

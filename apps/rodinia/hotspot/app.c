@@ -1,6 +1,8 @@
 #include <math.h>
 
 #include "apps/helpers/random.h"
+#include "apps/helpers/scratch.h"
+#include "apps/helpers/share.h"
 #include "apps/rodinia/hotspot/hotspot.h"
 
 #define SIDES "20 256 384 500 1024 1384"
@@ -11,7 +13,7 @@
 #define THICKNESS 0.0005
 #define CONDUCTIVITY 100.0
 #define SPECIFIC_HEAT 1.75e6
-#define MOST_POWER_DENSITY 3e6
+#define MAX_POWER_DENSITY 3e6
 #define PRECISION 0.001 /* what that density adds to a temperature in one step */
 
 enum { NAIVE, GHOST };
@@ -21,13 +23,13 @@ static int variant;
 static struct hotspot job;
 
 static const ant_parameter_t parameters[] = {
-    {"rows", "of cells", SIDES, .integer = &rows, .least = 1, .most = LONGEST_SIDE},
-    {"cols", "of cells", SIDES, .integer = &columns, .least = 1, .most = LONGEST_SIDE},
-    {"steps", "in time", "10 32 64 100 200 1000", .integer = &steps, .least = 1, .most = 1e7},
+    {"rows", "of cells", SIDES, .integer = &rows, .min = 1, .max = LONGEST_SIDE},
+    {"cols", "of cells", SIDES, .integer = &columns, .min = 1, .max = LONGEST_SIDE},
+    {"steps", "in time", "10 32 64 100 200 1000", .integer = &steps, .min = 1, .max = 1e7},
     {"variant", "every step through DRAM, or ghost zones in scratch", "ghost", .choice = &variant,
      .choices = "naive ghost"},
     {"ghost", "the depth of the zones, and so the steps between exchanges", "8 8 8 20",
-     .integer = &ghost, .least = 1, .most = 64},
+     .integer = &ghost, .min = 1, .max = 64},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
@@ -69,7 +71,7 @@ static struct hotspot_physics physics(void) {
         .rx = w / (2 * CONDUCTIVITY * THICKNESS * h),
         .ry = h / (2 * CONDUCTIVITY * THICKNESS * w),
         .rz = THICKNESS / (CONDUCTIVITY * w * h),
-        .dt = PRECISION * (THICKNESS * SPECIFIC_HEAT / 2) / MOST_POWER_DENSITY,
+        .dt = PRECISION * (THICKNESS * SPECIFIC_HEAT / 2) / MAX_POWER_DENSITY,
     };
 }
 
@@ -93,14 +95,26 @@ static uint64_t plan(void) {
 
 static void generate_row(void *grids, size_t row) {
     double *start = grids, *power = start + job.rows * job.columns;
-    double most = MOST_POWER_DENSITY * WIDTH * WIDTH / (double)(job.rows * job.columns);
+    double max = MAX_POWER_DENSITY * WIDTH * WIDTH / (double)(job.rows * job.columns);
     for (size_t i = row * job.columns, end = i + job.columns; i < end; i++) {
         start[i] = 320 + 20 * random_double(seed, 2 * i);
-        power[i] = most * random_double(seed, 2 * i + 1);
+        power[i] = max * random_double(seed, 2 * i + 1);
+    }
+}
+
+/* Scratch should hold a tile of twice the zone's depth, with its zone. */
+static void fit_ghost_zones(void) {
+    size_t cells = min_free_scratch() / (HOTSPOT_BUFFERS * sizeof(double));
+    for (; ghost > 1; ghost--) {
+        size_t side = 4 * smaller((size_t)ghost, (size_t)steps);
+        if (smaller(side, (size_t)rows) * smaller(side, (size_t)columns) <= cells)
+            return;
     }
 }
 
 static void setup(void) {
+    if (variant == GHOST && !ant_app_given("ghost"))
+        fit_ghost_zones();
     job = (struct hotspot){(size_t)rows, (size_t)columns, (size_t)steps, (size_t)ghost,
                            .weights = weights()};
     size_t cells = job.rows * job.columns;

@@ -1,10 +1,10 @@
-/* Each cluster takes a patch of the grid, and the clusters meet once in `ghost` steps. A patch that
- * fits in scratch stays there, and only its rim and its ghost zone go through DRAM. A larger one
- * is cut into tiles, which come and go in every round. */
-#include "apps/helpers/meet.h"
+/* Each cluster takes a patch of the grid, and the clusters synchronise once in `ghost` steps. A
+ * patch that fits in scratch stays there, and only its rim and its ghost zone go through DRAM. A
+ * larger one is cut into tiles, which come and go in every round. */
+#include "apps/helpers/collective.h"
 #include "apps/rodinia/hotspot/zone.h"
 
-enum { BUFFERS = 3, SIDES = 4 };
+enum { SIDES = 4 };
 
 struct cluster {
     struct zone zone;
@@ -101,7 +101,7 @@ static void streamed_round(struct cluster *cluster) {
 
 /* Cuts the patch until a tile and its zone fit in scratch, and returns their cells. */
 static size_t cut_patch(struct cluster *cluster) {
-    size_t room = ant_heap_info(ANT_CLUSTER).available / (BUFFERS * sizeof(double));
+    size_t room = ant_heap_info(ANT_CLUSTER).available / (HOTSPOT_BUFFERS * sizeof(double));
     size_t ghost = cluster->zone.job.ghost;
     struct patch reach = zone_grown(&cluster->zone, cluster->patch, ghost);
     cluster->down = cluster->across = 1;
@@ -128,7 +128,7 @@ static void lead_cluster(void *argument) {
     cluster.patch = cluster_patch(job->rows, job->columns, job->ghost, job->ghost);
     bool idle = !extent_of(cluster.patch.rows) || !extent_of(cluster.patch.columns);
     size_t cells = idle ? 0 : cut_patch(&cluster);
-    zone->heat = ant_app_scratch(BUFFERS * cells * sizeof(double));
+    zone->heat = ant_app_scratch(HOTSPOT_BUFFERS * cells * sizeof(double));
     zone->now = zone->heat + cells;
     zone->next = zone->now + cells;
 
@@ -144,7 +144,7 @@ static void lead_cluster(void *argument) {
             streamed_round(&cluster);
         wait_for(cluster.stores);
         if (left)
-            meet_clusters();
+            leaders_barrier();
     }
     ant_free(zone->heat);
 }

@@ -1,5 +1,5 @@
 /* A parallel loop over the rows for each step. It uses DRAM through the caches. */
-#include "apps/rodinia/hotspot/hotspot.h"
+#include "apps/rodinia/hotspot/cell.h"
 
 struct step {
     const struct hotspot *job;

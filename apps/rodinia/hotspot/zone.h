@@ -1,10 +1,10 @@
 /* A tile of the grid in a cluster's scratch, with a ghost zone of its neighbours' cells around it.
- * Each step spoils the outermost ring, so a zone that is n cells deep lasts for n steps. */
+ * Each step invalidates the outermost ring, so a zone that is n cells deep lasts for n steps. */
 #ifndef APPS_RODINIA_HOTSPOT_ZONE_H
 #define APPS_RODINIA_HOTSPOT_ZONE_H
 
 #include "apps/helpers/patch.h"
-#include "apps/rodinia/hotspot/hotspot.h"
+#include "apps/rodinia/hotspot/cell.h"
 
 struct zone {
     struct hotspot job;

@@ -10,17 +10,17 @@ static double threshold;
 static const ant_parameter_t parameters[] = {
     VIDEO_PARAMETERS(job.video, "32 640 640 640 1280 2560", "24 219 219 219 438 876", "2 3 10 25"),
     {"cells", "to plant, if there is room", "1 36 36 36 144 576", .integer = &cells,
-     .most = LEUKOCYTE_MOST_CELLS, .from_input = true},
-    {"threshold", "the least mean^2/variance of a cell", "3", .real = &threshold, .least = 0.01,
-     .most = 250},
-    {"iterations", "of each field", "2 24", .integer = &job.iterations, .most = 1000},
+     .max = LEUKOCYTE_MAX_CELLS, .from_input = true},
+    {"threshold", "the least mean^2/variance of a cell", "3", .real = &threshold, .min = 0.01,
+     .max = 250},
+    {"iterations", "of each field", "2 24", .integer = &job.iterations, .max = 1000},
     {"flow", "which way the cells roll", "right", .choice = &job.flow,
      .choices = "right left down up"},
     {0},
 };
 
 /* Generated cells are bright discs, which roll to the right in lanes. */
-enum { LANE = 54, LEAST_ROOM = 24, FASTEST = 3 /* pixels a frame */ };
+enum { LANE = 54, MIN_ROOM = 24, FASTEST = 3 /* pixels a frame */ };
 
 static struct { int lanes, lane_height, per_lane, spacing, travel, count; } vessel;
 
@@ -34,7 +34,7 @@ static void lay_out_vessel(void) {
     vessel.lanes = clamped(height / LANE, 1, height);
     vessel.lane_height = height / vessel.lanes;
     vessel.travel = clamped(FASTEST * ((int)job.video.frames - 1), 0, width / 10);
-    int room = height < LEAST_ROOM ? 0 : (width - vessel.travel) / LEAST_ROOM;
+    int room = height < MIN_ROOM ? 0 : (width - vessel.travel) / MIN_ROOM;
     vessel.count = clamped((int)cells, 0, room * vessel.lanes);
     vessel.per_lane = clamped((vessel.count + vessel.lanes - 1) / vessel.lanes, 1, width);
     vessel.spacing = (width - vessel.travel) / vessel.per_lane;
@@ -84,23 +84,24 @@ static uint64_t plan(void) {
     uint64_t cell =
         sizeof *job.found + (uint64_t)job.video.frames * (sizeof *job.snakes + sizeof *job.boxes);
     return video_plan(&job.video) + 2 * (uint64_t)(job.video.width * job.video.height) +
-           LEUKOCYTE_MOST_CELLS * cell + LEUKOCYTE_CHECK_BYTES;
+           LEUKOCYTE_MAX_CELLS * cell + LEUKOCYTE_CHECK_BYTES;
 }
 
 static void setup(void) {
     lay_out_vessel();
     video_setup(&job.video, paint);
-    job.least_score = (int32_t)ceil(16 * sqrt(threshold));
+    job.min_score = (int32_t)ceil(16 * sqrt(threshold));
     for (size_t i = 0; i < CIRCLE_POINTS; i++) {
-        struct direction way = video_direction(i, CIRCLE_POINTS);
-        job.ways[i] = (struct way){(int32_t)lrint(256 * way.x), (int32_t)lrint(256 * way.y)};
+        struct direction vector = video_direction(i, CIRCLE_POINTS);
+        job.circle[i] =
+            (struct vector){(int32_t)lrint(256 * vector.x), (int32_t)lrint(256 * vector.y)};
     }
-    size_t most = (size_t)job.video.frames * LEUKOCYTE_MOST_CELLS;
+    size_t max = (size_t)job.video.frames * LEUKOCYTE_MAX_CELLS;
     job.scores = ant_app_alloc((size_t)job.video.height, (size_t)job.video.width);
     job.peaks = ant_app_alloc((size_t)job.video.height, (size_t)job.video.width);
-    job.found = ant_app_alloc(LEUKOCYTE_MOST_CELLS, sizeof *job.found);
-    job.snakes = ant_app_alloc(most, sizeof *job.snakes);
-    job.boxes = ant_app_alloc(most, sizeof *job.boxes);
+    job.found = ant_app_alloc(LEUKOCYTE_MAX_CELLS, sizeof *job.found);
+    job.snakes = ant_app_alloc(max, sizeof *job.snakes);
+    job.boxes = ant_app_alloc(max, sizeof *job.boxes);
 }
 
 static void run(void) {
@@ -137,7 +138,7 @@ static bool check(void) {
     if (!video_is_generated())
         return right;
     ant_result_integer("planted", vessel.count);
-    return video_judge_tracks(job.cells == (size_t)vessel.count, worst_error(), parameters) &&
+    return video_check_tracks(job.cells == (size_t)vessel.count, worst_error(), parameters) &&
            right;
 }
 

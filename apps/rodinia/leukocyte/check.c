@@ -9,10 +9,10 @@ enum { SCORES_SAMPLED = 61, STEPS_SAMPLED = 5 }; /* one in this many */
 
 typedef int16_t grid[FIELD_SIDE][FIELD_SIDE];
 
-struct tally {
+struct checker {
     const struct leukocyte *job;
     grid *grids; /* three for each hart */
-    ant_atomic_t peaks, wrong;
+    ant_atomic_t peaks, sampled, wrong;
 };
 
 static int pixel(const struct video *video, size_t frame, int x, int y) {
@@ -21,9 +21,9 @@ static int pixel(const struct video *video, size_t frame, int x, int y) {
         (size_t)clamped(y, 0, (int)video->height - 1))[clamped(x, 0, (int)video->width - 1)];
 }
 
-static struct way gradient(const struct video *video, size_t frame, int x, int y) {
-    return (struct way){pixel(video, frame, x + 1, y) - pixel(video, frame, x - 1, y),
-                        pixel(video, frame, x, y + 1) - pixel(video, frame, x, y - 1)};
+static struct vector gradient(const struct video *video, size_t frame, int x, int y) {
+    return (struct vector){pixel(video, frame, x + 1, y) - pixel(video, frame, x - 1, y),
+                           pixel(video, frame, x, y + 1) - pixel(video, frame, x, y - 1)};
 }
 
 static int nearest(int in_256ths) {
@@ -37,10 +37,10 @@ static int score_of(const struct leukocyte *job, int x, int y, int *best_radius)
         int64_t sum = 0;
         int64_t squares = 0;
         for (int i = 0; i < n; i++) {
-            struct way way = job->ways[i];
-            struct way g =
-                gradient(&job->video, 0, x + nearest(radius * way.x), y + nearest(radius * way.y));
-            int64_t slope = g.x * nearest(16 * way.x) + g.y * nearest(16 * way.y);
+            struct vector vector = job->circle[i];
+            struct vector g = gradient(&job->video, 0, x + nearest(radius * vector.x),
+                                       y + nearest(radius * vector.y));
+            int64_t slope = g.x * nearest(16 * vector.x) + g.y * nearest(16 * vector.y);
             sum += slope;
             squares += slope * slope;
         }
@@ -56,7 +56,7 @@ static int score_of(const struct leukocyte *job, int x, int y, int *best_radius)
 static bool is_cell(const struct leukocyte *job, int x, int y) {
     int width = (int)job->video.width;
     int own = job->scores[y * width + x];
-    if (own < job->least_score)
+    if (own < job->min_score)
         return false;
     for (int v = y - PEAK_REACH; v <= y + PEAK_REACH; v++) {
         for (int u = x - PEAK_REACH; u <= x + PEAK_REACH; u++) {
@@ -72,16 +72,18 @@ static bool is_cell(const struct leukocyte *job, int x, int y) {
 }
 
 static void check_row(void *argument, size_t y) {
-    struct tally *tally = argument;
-    const struct leukocyte *job = tally->job;
+    struct checker *checker = argument;
+    const struct leukocyte *job = checker->job;
     size_t width = (size_t)job->video.width;
     int radius;
     for (size_t x = 0; x < width; x++) {
         if (is_cell(job, (int)x, (int)y))
-            ant_atomic_add(&tally->peaks, 1);
-        if ((x + 23 * y) % SCORES_SAMPLED == 0 &&
-            job->scores[y * width + x] != score_of(job, (int)x, (int)y, &radius))
-            ant_atomic_store(&tally->wrong, true);
+            ant_atomic_add(&checker->peaks, 1);
+        if ((x + 23 * y) % SCORES_SAMPLED)
+            continue;
+        ant_atomic_add(&checker->sampled, 1);
+        if (job->scores[y * width + x] != score_of(job, (int)x, (int)y, &radius))
+            ant_atomic_store(&checker->wrong, true);
     }
 }
 
@@ -96,12 +98,12 @@ static bool starts_right(const struct leukocyte *job, size_t cell) {
     struct snake wanted = {{256 * x, 256 * y}, .rest = 256 * radius};
     for (int ray = 0; ray < SNAKE_RAYS; ray++)
         wanted.radii[ray] = wanted.rest;
-    struct way last = cell ? snake[-1].centre : (struct way){0, -1};
+    struct vector last = cell ? snake[-1].centre : (struct vector){0, -1};
     return right && memcmp(snake, &wanted, sizeof wanted) == 0 &&
            (last.y < 256 * y || (last.y == 256 * y && last.x < 256 * x));
 }
 
-static int next_value(grid field, int edge, int x, int y, struct way flow) {
+static int next_value(grid field, int edge, int x, int y, struct vector flow) {
     int change = -(edge * (field[y][x] - edge) / 4096);
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
@@ -113,13 +115,14 @@ static int next_value(grid field, int edge, int x, int y, struct way flow) {
 }
 
 /* Returns the one of the grids that holds the field. */
-static grid *make_field(const struct leukocyte *job, size_t frame, struct way corner, grid *grids) {
-    static const struct way flows[] = {
+static grid *make_field(const struct leukocyte *job, size_t frame, struct vector corner,
+                        grid *grids) {
+    static const struct vector flows[] = {
         [FLOW_RIGHT] = {1, 0}, [FLOW_LEFT] = {-1, 0}, [FLOW_DOWN] = {0, 1}, [FLOW_UP] = {0, -1}};
     int strongest = 1;
     for (int y = 0; y < FIELD_SIDE; y++) {
         for (int x = 0; x < FIELD_SIDE; x++) {
-            struct way g = gradient(&job->video, frame, corner.x + x, corner.y + y);
+            struct vector g = gradient(&job->video, frame, corner.x + x, corner.y + y);
             grids[2][y][x] = (int16_t)sqrt(g.x * g.x + g.y * g.y);
             strongest = clamped(grids[2][y][x], strongest, INT16_MAX);
         }
@@ -148,28 +151,28 @@ static int64_t height_at(grid field, int x, int y) {
     return height;
 }
 
-static int along(int centre, int radius, int way) {
-    return centre + (radius * way >> 8);
+static int along(int centre, int radius, int vector) {
+    return centre + (radius * vector >> 8);
 }
 
 static struct snake stepped(const struct leukocyte *job, struct snake snake, size_t frame,
                             grid *grids) {
-    struct way corner = {nearest(snake.centre.x) - FIELD_REACH,
-                         nearest(snake.centre.y) - FIELD_REACH};
+    struct vector corner = {nearest(snake.centre.x) - FIELD_REACH,
+                            nearest(snake.centre.y) - FIELD_REACH};
     grid *field = make_field(job, frame, corner, grids);
     int last = 256 * (FIELD_SIDE - 3);
     for (int step = 0; step < SNAKE_STEPS; step++) {
         int sum_x = 0;
         int sum_y = 0;
         for (int ray = 0; ray < SNAKE_RAYS; ray++) {
-            struct way way = job->ways[ray * CIRCLE_POINTS / SNAKE_RAYS];
+            struct vector vector = job->circle[ray * CIRCLE_POINTS / SNAKE_RAYS];
             int radius = snake.radii[ray];
-            int x = clamped(along(snake.centre.x - 256 * corner.x, radius, way.x), 256, last);
-            int y = clamped(along(snake.centre.y - 256 * corner.y, radius, way.y), 256, last);
+            int x = clamped(along(snake.centre.x - 256 * corner.x, radius, vector.x), 256, last);
+            int y = clamped(along(snake.centre.y - 256 * corner.y, radius, vector.y), 256, last);
             int dx = (int)((height_at(*field, x + 256, y) - height_at(*field, x - 256, y)) >> 16);
             int dy = (int)((height_at(*field, x, y + 256) - height_at(*field, x, y - 256)) >> 16);
             snake.radii[ray] =
-                radius + (dx * way.x + dy * way.y) / (128 * 256) - (radius - snake.rest) / 4;
+                radius + (dx * vector.x + dy * vector.y) / (128 * 256) - (radius - snake.rest) / 4;
             sum_x += dx;
             sum_y += dy;
         }
@@ -184,9 +187,9 @@ static struct snake stepped(const struct leukocyte *job, struct snake snake, siz
 static bool box_is_right(const struct leukocyte *job, const struct snake *snake, struct box box) {
     int touched = 0;
     for (int ray = 0; ray < SNAKE_RAYS; ray++) {
-        struct way way = job->ways[ray * CIRCLE_POINTS / SNAKE_RAYS];
-        int x = nearest(along(snake->centre.x, snake->radii[ray], way.x)) - box.x;
-        int y = nearest(along(snake->centre.y, snake->radii[ray], way.y)) - box.y;
+        struct vector vector = job->circle[ray * CIRCLE_POINTS / SNAKE_RAYS];
+        int x = nearest(along(snake->centre.x, snake->radii[ray], vector.x)) - box.x;
+        int y = nearest(along(snake->centre.y, snake->radii[ray], vector.y)) - box.y;
         if (x < 0 || y < 0 || x >= box.width || y >= box.height)
             return false;
         touched |=
@@ -196,8 +199,8 @@ static bool box_is_right(const struct leukocyte *job, const struct snake *snake,
 }
 
 static void check_snake(void *argument, size_t index) {
-    struct tally *tally = argument;
-    const struct leukocyte *job = tally->job;
+    struct checker *checker = argument;
+    const struct leukocyte *job = checker->job;
     const struct snake *snake = &job->snakes[index];
     size_t frame = index / job->cells;
     size_t cell = index % job->cells;
@@ -207,19 +210,27 @@ static void check_snake(void *argument, size_t index) {
         right &= starts_right(job, cell);
     } else if ((cell + frame) % STEPS_SAMPLED == 1) {
         struct snake wanted =
-            stepped(job, job->snakes[index - job->cells], frame, tally->grids + 3 * ant_hart());
+            stepped(job, job->snakes[index - job->cells], frame, checker->grids + 3 * ant_hart());
         right &= memcmp(snake, &wanted, sizeof wanted) == 0;
     }
     if (!right)
-        ant_atomic_store(&tally->wrong, true);
+        ant_atomic_store(&checker->wrong, true);
 }
 
 bool leukocyte_check(const struct leukocyte *job) {
     size_t count = job->cells * (size_t)job->video.frames;
-    struct tally tally = {job, .grids = ant_app_alloc(3 * ant_harts(), sizeof(grid))};
-    ant_fork(ANT_ALL_CLUSTERS, check_row, &tally, (size_t)job->video.height);
-    ant_fork(ANT_ALL_CLUSTERS, check_snake, &tally, count);
+    struct leukocyte own = *job; /* with its own table of the circle */
+    for (int i = 0; i < CIRCLE_POINTS; i++) {
+        double angle = 2 * M_PI * i / CIRCLE_POINTS;
+        own.circle[i] =
+            (struct vector){(int32_t)lround(256 * cos(angle)), (int32_t)lround(256 * sin(angle))};
+    }
+    struct checker checker = {&own, .grids = ant_app_alloc(3 * ant_harts(), sizeof(grid))};
+    ant_fork(ANT_ALL_CLUSTERS, check_row, &checker, (size_t)job->video.height);
+    ant_fork(ANT_ALL_CLUSTERS, check_snake, &checker, count);
+    ant_app_sampled((double)ant_atomic_load(&checker.sampled) /
+                    (double)(job->video.width * job->video.height));
     ant_result_integer("cells", (int64_t)job->cells);
     ant_result_crc32("crc32", job->boxes, count * sizeof *job->boxes);
-    return ant_atomic_load(&tally.peaks) == job->cells && !ant_atomic_load(&tally.wrong);
+    return ant_atomic_load(&checker.peaks) == job->cells && !ant_atomic_load(&checker.wrong);
 }

@@ -10,24 +10,24 @@
 enum { RUN = STENCIL_GRAIN, NOISE = CIRCLE_POINTS * CIRCLE_POINTS * 32 * 32 };
 
 struct detection {
-    struct way ways[CIRCLE_POINTS];
-    int32_t width, height, least_score;
+    struct vector circle[CIRCLE_POINTS];
+    int32_t width, height, min_score;
     uint32_t *found;
     ant_atomic_t *count;
 };
 
 /* 256 times mean^2/variance of the outward slope, on circles about RUN pixels in a row. */
-static void rate_circles(uint32_t *ratings, const struct way *ways, int32_t radius,
+static void rate_circles(uint32_t *ratings, const struct vector *circle, int32_t radius,
                          const uint8_t *centres, ptrdiff_t stride) {
     int64_t totals[RUN] = {0}; /* the slopes' sum in the upper half, and their squares' below */
-    for (const struct way *way = ways; way < ways + CIRCLE_POINTS; way++) {
-        const uint8_t *at =
-            centres + ((radius * way->y + 128) >> 8) * stride + ((radius * way->x + 128) >> 8);
+    for (const struct vector *vector = circle; vector < circle + CIRCLE_POINTS; vector++) {
+        const uint8_t *at = centres + ((radius * vector->y + 128) >> 8) * stride +
+                            ((radius * vector->x + 128) >> 8);
         const uint8_t *above = at - stride;
         const uint8_t *below = at + stride;
         __asm__("" : "+r"(above), "+r"(below)); /* or GCC works out each address anew */
-        int32_t cosine = (way->x + 8) >> 4;
-        int32_t sine = (way->y + 8) >> 4;
+        int32_t cosine = (vector->x + 8) >> 4;
+        int32_t sine = (vector->y + 8) >> 4;
 #pragma GCC unroll 8
         for (int i = 0; i < RUN; i++) {
             int64_t slope = (at[i + 1] - at[i - 1]) * cosine + (below[i] - above[i]) * sine;
@@ -42,14 +42,14 @@ static void rate_circles(uint32_t *ratings, const struct way *ways, int32_t radi
     }
 }
 
-int32_t leukocyte_radius(const struct way *ways, const uint8_t *centre, size_t stride) {
+int32_t leukocyte_radius(const struct vector *circle, const uint8_t *centre, size_t stride) {
     int32_t best = SMALLEST_CIRCLE;
-    uint32_t most = 0;
+    uint32_t max = 0;
     for (int32_t radius = SMALLEST_CIRCLE; radius <= LARGEST_CIRCLE; radius += 2) {
         uint32_t ratings[RUN];
-        rate_circles(ratings, ways, radius, centre, (ptrdiff_t)stride);
-        if (ratings[0] > most) {
-            most = ratings[0];
+        rate_circles(ratings, circle, radius, centre, (ptrdiff_t)stride);
+        if (ratings[0] > max) {
+            max = ratings[0];
             best = radius;
         }
     }
@@ -65,7 +65,8 @@ static void score(const struct tile *tile, const void *context) {
             size_t best[RUN] = {0};
             for (int32_t radius = SMALLEST_CIRCLE; radius <= LARGEST_CIRCLE; radius += 2) {
                 uint32_t ratings[RUN];
-                rate_circles(ratings, detection->ways, radius, in + x, (ptrdiff_t)tile->in_stride);
+                rate_circles(ratings, detection->circle, radius, in + x,
+                             (ptrdiff_t)tile->in_stride);
                 for (size_t i = 0; i < RUN; i++)
                     best[i] = larger(best[i], ratings[i]);
             }
@@ -94,8 +95,8 @@ static bool is_peak(const struct detection *detection, const uint8_t *at, ptrdif
 
 static void add_cell(const struct detection *detection, uint32_t place) {
     size_t index = ant_atomic_add(detection->count, 1);
-    if (index >= LEUKOCYTE_MOST_CELLS)
-        ant_app_refuse("it finds more than %d cells; raise threshold", LEUKOCYTE_MOST_CELLS);
+    if (index >= LEUKOCYTE_MAX_CELLS)
+        ant_app_refuse("it finds more than %d cells; raise threshold", LEUKOCYTE_MAX_CELLS);
     ant_dma_copy(&detection->found[index], &place, sizeof place);
 }
 
@@ -107,7 +108,7 @@ static void find_peaks(const struct tile *tile, const void *context) {
         int32_t y = (int32_t)(tile->y + row);
         for (size_t i = 0; i < tile->width; i++) {
             int32_t x = (int32_t)(tile->x + i);
-            out[i] = in[i] >= detection->least_score &&
+            out[i] = in[i] >= detection->min_score &&
                      is_peak(detection, in + i, (ptrdiff_t)tile->in_stride, x, y);
             if (out[i])
                 add_cell(detection, (uint32_t)(y * detection->width + x));
@@ -120,12 +121,12 @@ void leukocyte_detect(struct leukocyte *job) {
     struct detection detection = {
         .width = (int32_t)job->video.width,
         .height = (int32_t)job->video.height,
-        .least_score = job->least_score,
+        .min_score = job->min_score,
         .found = job->found,
         .count = &count,
     };
     for (size_t i = 0; i < CIRCLE_POINTS; i++)
-        detection.ways[i] = job->ways[i];
+        detection.circle[i] = job->circle[i];
     struct stencil stencil = {
         .in = job->video.pixels,
         .out = job->scores,

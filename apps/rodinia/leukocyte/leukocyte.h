@@ -4,7 +4,7 @@
 
 #include "apps/helpers/video.h"
 
-#define LEUKOCYTE_MOST_CELLS 1024
+#define LEUKOCYTE_MAX_CELLS 1024
 
 enum {
     SMALLEST_CIRCLE = 8, /* radii go up by 2 */
@@ -21,22 +21,22 @@ enum {
 enum flow { FLOW_RIGHT, FLOW_LEFT, FLOW_DOWN, FLOW_UP };
 
 /* In 256ths of a pixel, as are a snake's numbers. */
-struct way {
+struct vector {
     int32_t x, y;
 };
 
 struct snake {
-    struct way centre;
+    struct vector centre;
     int32_t rest; /* the radius at which it was found */
     int32_t radii[SNAKE_RAYS];
 };
 
 struct leukocyte {
     struct video video;
-    int32_t least_score; /* of a cell */
+    int32_t min_score; /* of a cell */
     int64_t iterations;
     int flow;
-    struct way ways[CIRCLE_POINTS]; /* round a circle of one pixel */
+    struct vector circle[CIRCLE_POINTS]; /* round a circle of one pixel */
 
     /* The output, in DRAM. A score is 16 times the gradient's mean over its deviation. */
     uint8_t *scores, *peaks; /* for each pixel of frame 0 */
@@ -51,7 +51,7 @@ void leukocyte_track(const struct leukocyte *job);
 
 /* The radius of the circle about a pixel that scores best. The pixels up to LARGEST_CIRCLE + 1 away
  * are read, and 7 more to the right. */
-int32_t leukocyte_radius(const struct way *ways, const uint8_t *centre, size_t stride);
+int32_t leukocyte_radius(const struct vector *circle, const uint8_t *centre, size_t stride);
 
 /* The bytes of DRAM that the check allocates, at most. */
 #define LEUKOCYTE_CHECK_BYTES (ANT_MAX_HARTS * 3 * sizeof(int16_t) * FIELD_SIDE * FIELD_SIDE)

@@ -10,7 +10,7 @@ enum { SIDE = FIELD_SIDE, PATCH = SIDE + 2, INNER = SIDE - 2 };
 
 struct cell {
     struct snake snake;
-    struct way corner; /* of the field in the frame, in pixels */
+    struct vector corner; /* of the field in the frame, in pixels */
     uint8_t patch[PATCH * PATCH];
     int16_t edges[SIDE * SIDE];
     int16_t fields[2][SIDE * SIDE]; /* iterations go from one to the other; the border stays */
@@ -27,8 +27,8 @@ struct batch {
 /* The field's pixels and a ring around them. Beyond the frame, the nearest pixel repeats. */
 static void fetch_patch(const struct batch *batch, struct cell *cell) {
     const struct video *video = &batch->job.video;
-    cell->corner = (struct way){((cell->snake.centre.x + 128) >> 8) - FIELD_REACH,
-                                ((cell->snake.centre.y + 128) >> 8) - FIELD_REACH};
+    cell->corner = (struct vector){((cell->snake.centre.x + 128) >> 8) - FIELD_REACH,
+                                   ((cell->snake.centre.y + 128) >> 8) - FIELD_REACH};
     int32_t x = cell->corner.x - 1;
     int32_t y = cell->corner.y - 1;
     int32_t left = clamped(-x, 0, PATCH);
@@ -113,13 +113,13 @@ static void spread_row(void *argument, size_t task) {
         spread(out, in, edges, -SIDE, 1);
 }
 
-static struct way tip_of(const struct snake *snake, const struct way *ways, size_t ray) {
-    return (struct way){snake->centre.x + (snake->radii[ray] * ways[2 * ray].x >> 8),
-                        snake->centre.y + (snake->radii[ray] * ways[2 * ray].y >> 8)};
+static struct vector tip_of(const struct snake *snake, const struct vector *circle, size_t ray) {
+    return (struct vector){snake->centre.x + (snake->radii[ray] * circle[2 * ray].x >> 8),
+                           snake->centre.y + (snake->radii[ray] * circle[2 * ray].y >> 8)};
 }
 
 /* The difference of the points on either side, between four points of the field. */
-static int32_t slope_at(const int16_t *field, struct way at, ptrdiff_t side) {
+static int32_t slope_at(const int16_t *field, struct vector at, ptrdiff_t side) {
     const int16_t *p = field + (at.y >> 8) * SIDE + (at.x >> 8);
     int32_t x = at.x & 255;
     int32_t y = at.y & 255;
@@ -132,15 +132,15 @@ static int32_t slope_at(const int16_t *field, struct way at, ptrdiff_t side) {
 static void climb(const struct leukocyte *job, struct cell *cell) {
     const int16_t *field = cell->fields[job->iterations % 2];
     struct snake *snake = &cell->snake;
-    struct way force = {0, 0};
+    struct vector force = {0, 0};
     for (size_t ray = 0; ray < SNAKE_RAYS; ray++) {
-        struct way tip = tip_of(snake, job->ways, ray);
+        struct vector tip = tip_of(snake, job->circle, ray);
         tip.x = clamped(tip.x - cell->corner.x * 256, 256, (SIDE - 3) * 256);
         tip.y = clamped(tip.y - cell->corner.y * 256, 256, (SIDE - 3) * 256);
-        struct way slope = {slope_at(field, tip, 1), slope_at(field, tip, SIDE)};
-        int32_t outward = slope.x * job->ways[2 * ray].x + slope.y * job->ways[2 * ray].y;
+        struct vector slope = {slope_at(field, tip, 1), slope_at(field, tip, SIDE)};
+        int32_t outward = slope.x * job->circle[2 * ray].x + slope.y * job->circle[2 * ray].y;
         snake->radii[ray] += outward / 32768 + (snake->rest - snake->radii[ray]) / 4;
-        force = (struct way){force.x + slope.x, force.y + slope.y};
+        force = (struct vector){force.x + slope.x, force.y + slope.y};
     }
     snake->centre.x =
         clamped(snake->centre.x + force.x / 512, 0, ((int32_t)job->video.width - 1) * 256);
@@ -151,24 +151,25 @@ static void climb(const struct leukocyte *job, struct cell *cell) {
 static void start_snake(const struct batch *batch, struct cell *cell, uint32_t place) {
     uint32_t width = (uint32_t)batch->job.video.width;
     struct snake *snake = &cell->snake;
-    snake->centre = (struct way){(int32_t)(place % width) * 256, (int32_t)(place / width) * 256};
+    snake->centre = (struct vector){(int32_t)(place % width) * 256, (int32_t)(place / width) * 256};
     fetch_patch(batch, cell);
-    snake->rest = 256 * leukocyte_radius(batch->job.ways, cell->patch + PATCH * PATCH / 2, PATCH);
+    snake->rest = 256 * leukocyte_radius(batch->job.circle, cell->patch + PATCH * PATCH / 2, PATCH);
     for (size_t ray = 0; ray < SNAKE_RAYS; ray++)
         snake->radii[ray] = snake->rest;
 }
 
-static struct box box_around(const struct snake *snake, const struct way *ways, int32_t frame) {
-    struct way least = snake->centre;
-    struct way most = snake->centre;
+static struct box box_around(const struct snake *snake, const struct vector *circle,
+                             int32_t frame) {
+    struct vector min = snake->centre;
+    struct vector max = snake->centre;
     for (size_t ray = 0; ray < SNAKE_RAYS; ray++) {
-        struct way tip = tip_of(snake, ways, ray);
-        least = (struct way){tip.x < least.x ? tip.x : least.x, tip.y < least.y ? tip.y : least.y};
-        most = (struct way){tip.x > most.x ? tip.x : most.x, tip.y > most.y ? tip.y : most.y};
+        struct vector tip = tip_of(snake, circle, ray);
+        min = (struct vector){tip.x < min.x ? tip.x : min.x, tip.y < min.y ? tip.y : min.y};
+        max = (struct vector){tip.x > max.x ? tip.x : max.x, tip.y > max.y ? tip.y : max.y};
     }
-    int32_t x = (least.x + 128) >> 8;
-    int32_t y = (least.y + 128) >> 8;
-    return (struct box){frame, x, y, ((most.x + 128) >> 8) - x + 1, ((most.y + 128) >> 8) - y + 1};
+    int32_t x = (min.x + 128) >> 8;
+    int32_t y = (min.y + 128) >> 8;
+    return (struct box){frame, x, y, ((max.x + 128) >> 8) - x + 1, ((max.y + 128) >> 8) - y + 1};
 }
 
 static void place_snake(void *argument, size_t index) {
@@ -179,7 +180,7 @@ static void place_snake(void *argument, size_t index) {
         start_snake(batch, cell, batch->found[batch->first + index]);
     for (int step = 0; batch->frame && step < SNAKE_STEPS; step++)
         climb(job, cell);
-    struct box box = box_around(&cell->snake, job->ways, batch->frame);
+    struct box box = box_around(&cell->snake, job->circle, batch->frame);
     size_t place = (size_t)batch->frame * job->cells + batch->first + index;
     ant_dma_copy(&job->snakes[place], &cell->snake, sizeof cell->snake);
     ant_dma_copy(&job->boxes[place], &box, sizeof box);
@@ -187,7 +188,7 @@ static void place_snake(void *argument, size_t index) {
 
 static void follow(void *context, void *room, struct range cells) {
     struct batch *batch = context;
-    size_t count = cells.end - cells.first;
+    size_t count = extent_of(cells);
     batch->cells = room;
     batch->first = cells.first;
     batch->frame = 0;

@@ -8,8 +8,8 @@ static int64_t order, seed;
 static struct lud job;
 
 static const ant_parameter_t parameters[] = {
-    {"n", "rows and columns", "38 512 1024 2048 4096 8192", .integer = &order, .least = 1,
-     .most = LARGEST_N, .from_input = true},
+    {"n", "rows and columns", "38 512 1024 2048 4096 8192", .integer = &order, .min = 1,
+     .max = LARGEST_N, .from_input = true},
     ANT_SEED_PARAMETER(seed),
     {0},
 };

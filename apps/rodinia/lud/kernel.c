@@ -1,11 +1,12 @@
 /* Each step takes a block of the diagonal, which every cluster factorises for itself. The clusters
- * share the perimeter, the rows below that block and the columns to its right, and meet. Then each
- * updates a patch of the interior, and they meet again.
+ * share the perimeter, the rows below that block and the columns to its right. Then each updates a
+ * patch of the interior. A barrier follows both phases.
  *
  * Both stream through scratch in pieces: while the harts work on one, DMA fetches the next and
  * stores the last. */
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
 #include "apps/helpers/patch.h"
+#include "apps/helpers/scratch.h"
 #include "apps/rodinia/lud/blocks.h"
 #include "apps/rodinia/lud/lud.h"
 
@@ -146,7 +147,7 @@ static void take_step(struct cluster *cluster) {
         fetch_perimeter(cluster, cluster->pieces, 0);
     ant_on_cluster(factorise, cluster);
     stream(cluster, cluster->down, fetch_perimeter, finish_perimeter);
-    meet_clusters();
+    leaders_barrier();
 
     if (ant_cluster() == 0) /* only now have all read the old block */
         store(cluster, &cluster->diagonal_dma, cluster->diagonal, LUD_BLOCK, pivots, pivots);
@@ -157,7 +158,7 @@ static void take_step(struct cluster *cluster) {
         fetch_interior(cluster, cluster->pieces, 0);
     stream(cluster, cluster->down * cluster->across, fetch_interior, finish_interior);
     ant_dma_wait(&cluster->diagonal_dma);
-    meet_clusters();
+    leaders_barrier();
 }
 
 static size_t buffers_size(size_t side) {
@@ -169,7 +170,7 @@ static void make_buffers(struct cluster *cluster) {
     while (side > LUD_TILE && buffers_size(side) > ant_heap_info(ANT_CLUSTER).available)
         side -= LUD_TILE;
     cluster->side = side;
-    cluster->diagonal = ant_app_scratch(buffers_size(side));
+    cluster->diagonal = scratch_or_dram(buffers_size(side));
     double *rest = cluster->diagonal + LUD_BLOCK * LUD_BLOCK;
     for (size_t i = 0; i < PIECES; i++, rest += side * (2 * LUD_BLOCK + side))
         cluster->pieces[i] = (struct piece){

@@ -5,7 +5,7 @@
 /* The input's arrays. The last three pass on to the output, for the host to name the places. */
 enum { REFERENCE, QUERIES, REFERENCE_STARTS, QUERY_STARTS, NAMES };
 
-enum { BASES_A_TASK = 1024, BASES_A_MUTATION = 50 };
+enum { BASES_PER_TASK = 1024, BASES_PER_MUTATION = 50 };
 
 static struct mummer job;
 static int64_t bases, queries, query_length, seed;
@@ -13,15 +13,15 @@ static ant_array_t starts[2];
 
 static const ant_parameter_t parameters[] = {
     {"bases", "of the reference", "1024 65536 262144 1048576 2097152 4194304", .integer = &bases,
-     .least = 1, .most = MUMMER_MOST_LETTERS, .from_input = true},
+     .min = 1, .max = MUMMER_MAX_LETTERS, .from_input = true},
     {"queries", "sequences to look for", "16 4096 16384 50000 100000 200000", .integer = &queries,
-     .least = 1, .most = MUMMER_MOST_LETTERS, .from_input = true},
-    {"query_length", "bases of each", "100", .integer = &query_length, .least = 1,
-     .most = MUMMER_MOST_LETTERS, .from_input = true},
-    {"min_length", "of a match", "20", .integer = &job.min_length, .least = 1,
-     .most = MUMMER_MOST_LETTERS},
-    {"max_matches", "that DRAM has room for", "1024 1048576", .integer = &job.max_matches,
-     .least = 1, .most = 1 << 30},
+     .min = 1, .max = MUMMER_MAX_LETTERS, .from_input = true},
+    {"query_length", "bases of each", "100", .integer = &query_length, .min = 1,
+     .max = MUMMER_MAX_LETTERS, .from_input = true},
+    {"min_length", "of a match", "20", .integer = &job.min_length, .min = 1,
+     .max = MUMMER_MAX_LETTERS},
+    {"max_matches", "that DRAM has room for", "1024 1048576", .integer = &job.max_matches, .min = 1,
+     .max = 1 << 30},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
@@ -29,9 +29,9 @@ static const ant_parameter_t parameters[] = {
 static size_t count_of(unsigned index, ant_type_t type) {
     const ant_array_t *given = ant_app_input(index, type);
     size_t count = given->rows * given->columns;
-    if (!count || count > MUMMER_MOST_LETTERS)
+    if (!count || count > MUMMER_MAX_LETTERS)
         ant_app_refuse("a file has %lu letters and sequences; it must have 1 to %d",
-                       (unsigned long)count, MUMMER_MOST_LETTERS);
+                       (unsigned long)count, MUMMER_MAX_LETTERS);
     return count;
 }
 
@@ -46,8 +46,8 @@ static void read(void) {
 static uint64_t plan(void) {
     uint64_t bytes = (uint64_t)job.max_matches * sizeof *job.matches;
     if (!ant_app_input(REFERENCE, ANT_U8)) {
-        if (queries * (query_length + 1) >= MUMMER_MOST_LETTERS)
-            ant_app_refuse("queries x (query_length + 1) must be below %d", MUMMER_MOST_LETTERS);
+        if (queries * (query_length + 1) >= MUMMER_MAX_LETTERS)
+            ant_app_refuse("queries x (query_length + 1) must be below %d", MUMMER_MAX_LETTERS);
         job.reference.size = (size_t)bases + 2;
         job.queries.size = (size_t)(queries * (query_length + 1)) + 1;
         bytes += job.reference.size + job.queries.size + (uint64_t)queries * sizeof(uint32_t);
@@ -57,8 +57,8 @@ static uint64_t plan(void) {
 
 static void make_reference(void *unused, size_t task) {
     (void)unused;
-    size_t end = smaller((task + 1) * BASES_A_TASK, (size_t)bases);
-    for (size_t i = task * BASES_A_TASK; i < end; i++)
+    size_t end = smaller((task + 1) * BASES_PER_TASK, (size_t)bases);
+    for (size_t i = task * BASES_PER_TASK; i < end; i++)
         job.reference.codes[1 + i] = ant_random((uint64_t)seed, i) % 4;
 }
 
@@ -73,7 +73,7 @@ static void make_query(void *unused, size_t query) {
     size_t from = (size_t)(ant_random((uint64_t)seed, ring + start + length) % ring);
     for (size_t i = 0; i < length; i++) {
         uint32_t draw = (uint32_t)ant_random((uint64_t)seed, ring + start + i);
-        uint32_t change = draw % (3 * BASES_A_MUTATION);
+        uint32_t change = draw % (3 * BASES_PER_MUTATION);
         codes[i] = (reference[(from + i) % ring] + (change < 3 ? change + 1 : 0)) % 4;
     }
     codes[length] = MUMMER_OTHER;
@@ -88,7 +88,7 @@ static void generate(void) {
     starts[0] = (ant_array_t){ANT_U32, 1, 1, &reference_start};
     starts[1] = (ant_array_t){ANT_U32, count, 1, ant_app_alloc(count, sizeof(uint32_t))};
     job.reference.codes[0] = job.reference.codes[bases + 1] = job.queries.codes[0] = MUMMER_OTHER;
-    ant_fork(ANT_ALL_CLUSTERS, make_reference, NULL, divide_up((size_t)bases, BASES_A_TASK));
+    ant_fork(ANT_ALL_CLUSTERS, make_reference, NULL, divide_up((size_t)bases, BASES_PER_TASK));
     ant_fork(ANT_ALL_CLUSTERS, make_query, NULL, count);
 }
 

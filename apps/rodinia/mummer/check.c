@@ -6,9 +6,9 @@
 
 #include "apps/helpers/share.h"
 
-enum { MOST_HASHED = 31, TASKS = 128 };
+enum { MAX_HASHED = 31, TASKS = 128 };
 
-struct audit {
+struct checker {
     const struct mummer *job;
     uint32_t *heads, *links; /* chains of places in the reference, which end in 0 */
     uint64_t digests[TASKS];
@@ -21,7 +21,7 @@ struct window {
 };
 
 static struct window empty_window(const struct mummer *job) {
-    return (struct window){.wanted = smaller((size_t)job->min_length, MOST_HASHED),
+    return (struct window){.wanted = smaller((size_t)job->min_length, MAX_HASHED),
                            .chains = job->reference.size};
 }
 
@@ -46,8 +46,8 @@ static bool agree(uint8_t a, uint8_t b) {
 }
 
 static void search(void *argument, size_t task) {
-    struct audit *audit = argument;
-    const struct mummer job = *audit->job;
+    struct checker *checker = argument;
+    const struct mummer job = *checker->job;
     const uint8_t *queries = job.queries.codes;
     const uint8_t *reference = job.reference.codes;
     struct window window = empty_window(&job);
@@ -58,7 +58,7 @@ static void search(void *argument, size_t task) {
         if (!slide(&window, queries[i]))
             continue;
         size_t q = i + 1 - window.wanted;
-        for (size_t r = audit->heads[chain_of(&window)]; r; r = audit->links[r]) {
+        for (size_t r = checker->heads[chain_of(&window)]; r; r = checker->links[r]) {
             if (agree(queries[q - 1], reference[r - 1]))
                 continue;
             size_t length = 0;
@@ -68,35 +68,35 @@ static void search(void *argument, size_t task) {
                 digest += digest_of(q, r, length);
         }
     }
-    audit->digests[task] = digest;
+    checker->digests[task] = digest;
 }
 
 uint64_t mummer_check_bytes(size_t reference_size) {
-    return 2 * sizeof(uint32_t) * (uint64_t)reference_size + sizeof(struct audit);
+    return 2 * sizeof(uint32_t) * (uint64_t)reference_size + sizeof(struct checker);
 }
 
 bool mummer_check(const struct mummer *job) {
     size_t size = job->reference.size;
-    struct audit *audit = ant_app_alloc(1, sizeof *audit);
-    audit->job = job;
-    audit->heads = memset(ant_app_alloc(size, sizeof(uint32_t)), 0, size * sizeof(uint32_t));
-    audit->links = ant_app_alloc(size, sizeof(uint32_t));
+    struct checker *checker = ant_app_alloc(1, sizeof *checker);
+    checker->job = job;
+    checker->heads = memset(ant_app_alloc(size, sizeof(uint32_t)), 0, size * sizeof(uint32_t));
+    checker->links = ant_app_alloc(size, sizeof(uint32_t));
 
     struct window window = empty_window(job);
     for (size_t i = 0; i < size; i++)
         if (slide(&window, job->reference.codes[i])) {
             size_t place = i + 1 - window.wanted;
-            uint32_t *head = &audit->heads[chain_of(&window)];
-            audit->links[place] = *head;
+            uint32_t *head = &checker->heads[chain_of(&window)];
+            checker->links[place] = *head;
             *head = (uint32_t)place;
         }
-    ant_fork(ANT_ALL_CLUSTERS, search, audit, TASKS);
+    ant_fork(ANT_ALL_CLUSTERS, search, checker, TASKS);
 
     size_t found = ant_atomic_load(job->found);
     uint64_t difference = 0;
     int64_t length_sum = 0;
     for (size_t task = 0; task < TASKS; task++)
-        difference += audit->digests[task];
+        difference += checker->digests[task];
     for (const struct mummer_match *match = job->matches; match < job->matches + found; match++) {
         difference -= digest_of(match->query, match->reference, match->length);
         length_sum += match->length;

@@ -2,10 +2,10 @@
  * whole parts alone. */
 #include "apps/rodinia/mummer/index.h"
 
-enum { MOST_DEPTH = 15, PART_BITS = 4, PARTS = 1 << PART_BITS, SMALLEST_PAGE = 256 };
+enum { MAX_DEPTH = 15, PART_BITS = 4, PARTS = 1 << PART_BITS, SMALLEST_PAGE = 256 };
 
 /* A key, a suffix, a spare and up to two starts. */
-enum { WORDS_A_SAMPLE = 5 };
+enum { WORDS_PER_SAMPLE = 5 };
 
 #define NO_KEY UINT32_MAX
 
@@ -20,11 +20,11 @@ void mummer_index_open(struct mummer_index *index, const struct mummer *job) {
     room -= smaller(room, counts + 1);
 
     /* Deep enough that few keys agree by chance. */
-    index->depth = smaller(smaller(bits_of(size) / 2 + 3, MOST_DEPTH), (size_t)job->min_length);
+    index->depth = smaller(smaller(bits_of(size) / 2 + 3, MAX_DEPTH), (size_t)job->min_length);
     index->step = (size_t)job->min_length - index->depth + 1;
     index->reference = job->reference.codes;
     index->samples = divide_up(size, index->step);
-    size_t pages = divide_up(index->samples, larger(room / WORDS_A_SAMPLE, SMALLEST_PAGE));
+    size_t pages = divide_up(index->samples, larger(room / WORDS_PER_SAMPLE, SMALLEST_PAGE));
     index->page = divide_up(index->samples, pages);
     index->bits = (unsigned)smaller(bits_of(index->page), 2 * index->depth);
 

@@ -25,7 +25,7 @@ struct mummer_index {
 void mummer_index_open(struct mummer_index *index, const struct mummer *job);
 void mummer_index_close(struct mummer_index *index);
 
-/* For all its harts, which meet before they change the index, and after. */
+/* For all its harts, with a barrier before they change the index and another after. */
 void mummer_index_build(const struct mummer_index *index, size_t first_sample);
 
 static inline unsigned mummer_index_shift(const struct mummer_index *index) {

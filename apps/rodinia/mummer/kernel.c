@@ -2,16 +2,16 @@
  * share of the queries, and extends the hits both ways. The letters come through the cache. */
 #include "apps/rodinia/mummer/index.h"
 
-enum { MATCHES_A_BATCH = 32 };
+enum { MATCHES_PER_BATCH = 32 };
 
 struct search {
     struct mummer *job;
     struct mummer_index index;
-    struct mummer_match batch[MATCHES_A_BATCH];
+    struct mummer_match batch[MATCHES_PER_BATCH];
     size_t batched;
 };
 
-static void hand_in(struct search *search) {
+static void flush_matches(struct search *search) {
     struct mummer *job = search->job;
     size_t place = ant_atomic_add(job->found, search->batched);
     if (place + search->batched > (size_t)job->max_matches)
@@ -40,8 +40,8 @@ static void extend(struct search *search, const uint8_t *query, size_t sample) {
     search->batch[search->batched++] = (struct mummer_match){
         (uint32_t)(query - job->queries.codes), (uint32_t)(reference - search->index.reference),
         (uint32_t)(end - query)};
-    if (search->batched == MATCHES_A_BATCH)
-        hand_in(search);
+    if (search->batched == MATCHES_PER_BATCH)
+        flush_matches(search);
 }
 
 /* Looks up the keys that lie wholly from `at` to before `end`. */
@@ -77,7 +77,7 @@ static void search_on_hart(void *pattern) {
         mummer_index_build(&search.index, first);
         scan(&search, queries.codes + mine.first, queries.codes + end, first);
     }
-    hand_in(&search);
+    flush_matches(&search);
 }
 
 static void search_on_cluster(void *job) {

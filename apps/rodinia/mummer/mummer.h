@@ -4,7 +4,7 @@
 
 #include <antler/app.h>
 
-#define MUMMER_MOST_LETTERS (1 << 30)
+#define MUMMER_MAX_LETTERS (1 << 30)
 
 /* A, C, G and T are 0 to 3. This, or any greater code, matches nothing. */
 enum { MUMMER_OTHER = 4 };

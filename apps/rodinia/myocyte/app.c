@@ -2,9 +2,9 @@
 
 #include "apps/helpers/random.h"
 
-#define MOST_CELLS (1 << 20)
-#define LEAST_FACTOR 0.25
-#define MOST_FACTOR 4.0
+#define MAX_CELLS (1 << 20)
+#define MIN_FACTOR 0.25
+#define MAX_FACTOR 4.0
 
 enum { FACTORS = sizeof(struct myocyte_cell) / sizeof(double) };
 
@@ -12,8 +12,8 @@ static struct myocyte job;
 
 static const ant_parameter_t parameters[] = {
     {"cells", "each with its own conductances", "2 256 1024 4096 8192 16384", .integer = &job.cells,
-     .least = 1, .most = MOST_CELLS, .from_input = true},
-    {"ms", "to simulate", "4 100 400 1000", .integer = &job.ms, .least = 1, .most = 1e6},
+     .min = 1, .max = MAX_CELLS, .from_input = true},
+    {"ms", "to simulate", "4 100 400 1000", .integer = &job.ms, .min = 1, .max = 1e6},
     ANT_SEED_PARAMETER(job.seed),
     {0},
 };
@@ -23,9 +23,9 @@ static void read(void) {
     if (given->columns != FACTORS)
         ant_app_refuse("a cell has %lu numbers; it needs 4, the factors on iNa, is, iK1 and ix1",
                        (unsigned long)given->columns);
-    if (!given->rows || given->rows > MOST_CELLS)
+    if (!given->rows || given->rows > MAX_CELLS)
         ant_app_refuse("the input has %lu cells; it must have 1 to %d", (unsigned long)given->rows,
-                       MOST_CELLS);
+                       MAX_CELLS);
     job.cells = (int64_t)given->rows;
 }
 
@@ -42,9 +42,9 @@ static void setup(void) {
     for (size_t i = 0; i < cells * FACTORS; i++) {
         if (!given)
             factors[i] = 0.75 + random_double(job.seed, i) / 2;
-        if (!(factors[i] >= LEAST_FACTOR && factors[i] <= MOST_FACTOR))
+        if (!(factors[i] >= MIN_FACTOR && factors[i] <= MAX_FACTOR))
             ant_app_refuse("cell %lu has a factor of %g; it must be from %g to %g",
-                           (unsigned long)(i / FACTORS + 1), factors[i], LEAST_FACTOR, MOST_FACTOR);
+                           (unsigned long)(i / FACTORS + 1), factors[i], MIN_FACTOR, MAX_FACTOR);
     }
     job.factors = (struct myocyte_cell *)factors;
     job.voltages = ant_app_alloc(cells, samples * sizeof *job.voltages);
@@ -62,6 +62,6 @@ static bool check(void) {
 }
 
 ANT_APP(myocyte, .summary = "heart cells by adaptive Runge-Kutta-Fehlberg, a map",
-        .check_summary = "sampled milliseconds agree with small fixed steps",
+        .check_summary = "every millisecond again, by the published equations and another method",
         .parameters = parameters, .input = "points", .output = "matrix", .read = read, .plan = plan,
         .setup = setup, .run = run, .check = check);

@@ -1,12 +1,21 @@
-/* Takes some samples on by a millisecond, with the equations as published and the classic
- * Runge-Kutta method in small fixed steps, and compares them with the next. */
+/* Advances every stored state by a millisecond, with the equations as published, and compares it
+ * with the next.
+ *
+ * The method is Rush and Larsen's, of second order: it solves each gate's equation exactly for the
+ * voltage in the middle of a step, and so stays stable in long steps. One step is enough for most
+ * milliseconds. The steps are halved until the states agree, or are known to differ. */
 #include "apps/rodinia/myocyte/myocyte.h"
 
 #include <math.h>
 
-enum { ONE_IN = 61, STEPS = 128, GATES = 6 };
+#include "apps/helpers/reduce.h"
 
-#define VOLTAGE_TOLERANCE 0.05
+enum { GATES = 6, MAX_STEPS = 4096 };
+
+/* That of the voltage grows with how far it moves, since an upstroke magnifies rounding errors. */
+#define MIN_VOLTAGE_TOLERANCE 0.002
+#define MAX_VOLTAGE_TOLERANCE 0.05
+#define TOLERANCE_PER_MV 0.01
 #define OTHER_TOLERANCE 1e-3
 
 /* A rate is (a exp(b (V + c)) + d (V + c)) / (exp(e (V + c)) + f). */
@@ -21,19 +30,19 @@ static const struct rate {
     {{0.0005, 0.083, 50, 0, 0.057, 1}, {0.0013, -0.06, 20, 0, -0.04, 1}},
 };
 
-struct audit {
-    const struct myocyte *job;
-    size_t first; /* of the samples that are checked */
-    ant_atomic_t wrong;
-};
+static double exp_of(double factor, double x) {
+    return factor == 0 ? 1 : exp(factor * x);
+}
 
 static double rate_at(const struct rate *rate, double v) {
     double x = v + rate->c;
-    double under = exp(rate->e * x) + rate->f;
-    return under == 0 ? rate->d / rate->e : (rate->a * exp(rate->b * x) + rate->d * x) / under;
+    double under = exp_of(rate->e, x) + rate->f;
+    return under == 0 ? rate->d / rate->e : (rate->a * exp_of(rate->b, x) + rate->d * x) / under;
 }
 
-static void derive(const struct myocyte_cell *cell, double stimulus, const double *y, double *dy) {
+/* Takes `from` on by `time`, with the currents and rates of the state `y`. */
+static void advance(const struct myocyte_cell *cell, double stimulus, const double *from,
+                    const double *y, double time, double *to) {
     static const struct rate rectifier = {0, 0, 23, -0.2, -0.04, -1};
     double v = y[MYO_V];
     double sodium = (4 * y[MYO_M] * y[MYO_M] * y[MYO_M] * y[MYO_H] * y[MYO_J] + 0.003) * (v - 50);
@@ -42,62 +51,66 @@ static void derive(const struct myocyte_cell *cell, double stimulus, const doubl
     k1 = 0.35 * (k1 + rate_at(&rectifier, v));
     double x1 = y[MYO_X1] * 0.8 * (exp(0.04 * (v + 77)) - 1) / exp(0.04 * (v + 35));
 
-    dy[MYO_V] =
-        stimulus - cell->sodium * sodium - cell->slow * slow - cell->k1 * k1 - cell->x1 * x1;
-    dy[MYO_CA] = -0.1 * cell->slow * slow + 0.07 * (0.1 - y[MYO_CA]);
+    double current = cell->sodium * sodium + cell->slow * slow + cell->k1 * k1 + cell->x1 * x1;
+    to[MYO_V] = from[MYO_V] + time * (stimulus - current);
+    to[MYO_CA] = from[MYO_CA] + time * (-0.1 * cell->slow * slow + 0.07 * (0.1 - y[MYO_CA]));
     for (size_t gate = 0; gate < GATES; gate++) {
-        double open = y[MYO_M + gate];
-        dy[MYO_M + gate] =
-            rate_at(&rates[gate][0], v) * (1 - open) - rate_at(&rates[gate][1], v) * open;
+        double opening = rate_at(&rates[gate][0], v);
+        double both = opening + rate_at(&rates[gate][1], v);
+        double steady = opening / both;
+        to[MYO_M + gate] = steady + (from[MYO_M + gate] - steady) * exp(-both * time);
     }
-}
-
-static void classic_step(const struct myocyte_cell *cell, double stimulus, double *y) {
-    static const double reach[] = {0, 0.5, 0.5, 1};
-    static const double share[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6};
-    double slope[MYOCYTE_STATES] = {0};
-    double mean[MYOCYTE_STATES] = {0};
-    for (size_t stage = 0; stage < 4; stage++) {
-        double at[MYOCYTE_STATES];
-        for (size_t i = 0; i < MYOCYTE_STATES; i++)
-            at[i] = y[i] + slope[i] * reach[stage] / STEPS;
-        derive(cell, stimulus, at, slope);
-        for (size_t i = 0; i < MYOCYTE_STATES; i++)
-            mean[i] += share[stage] * slope[i];
-    }
-    for (size_t i = 0; i < MYOCYTE_STATES; i++)
-        y[i] += mean[i] / STEPS;
 }
 
 static double stored(const struct myocyte *job, size_t sample, size_t state) {
     return state == MYO_V ? job->voltages[sample] : job->others[sample][state - 1];
 }
 
-static void check_sample(void *argument, size_t index) {
-    struct audit *audit = argument;
-    const struct myocyte *job = audit->job;
-    size_t sample = audit->first + index * ONE_IN;
+/* Computes the state of a sample from the one before, and returns how far the voltage has moved. */
+static double integrate(const struct myocyte *job, size_t sample, size_t steps, double *y) {
+    static const double at_rest[MYOCYTE_STATES] = MYOCYTE_AT_REST;
     size_t samples = (size_t)job->ms + 1;
     size_t ms = sample % samples;
-    double y[MYOCYTE_STATES] = MYOCYTE_AT_REST;
+    const struct myocyte_cell *cell = &job->factors[sample / samples];
+    double stimulus = ms % 1000 == 2 || ms % 1000 == 3 ? 25 : 0; /* from 1 to 3 ms of a second */
+    double moved = 0;
 
-    for (size_t i = 0; ms > 1 && i < MYOCYTE_STATES; i++)
-        y[i] = stored(job, sample - 1, i);
-    for (size_t step = 0; ms && step < STEPS; step++)
-        classic_step(&job->factors[sample / samples], myocyte_stimulus(ms - 1), y);
     for (size_t i = 0; i < MYOCYTE_STATES; i++)
-        if (!(fabs(y[i] - stored(job, sample, i)) <= (i ? OTHER_TOLERANCE : VOLTAGE_TOLERANCE)))
-            ant_atomic_store(&audit->wrong, true);
+        y[i] = ms > 1 ? stored(job, sample - 1, i) : at_rest[i];
+    for (size_t step = 0; ms && step < steps; step++) {
+        double middle[MYOCYTE_STATES];
+        double before = y[MYO_V];
+        advance(cell, stimulus, y, y, 0.5 / (double)steps, middle);
+        advance(cell, stimulus, y, middle, 1 / (double)steps, y);
+        moved += fabs(y[MYO_V] - before);
+    }
+    return moved;
+}
+
+static bool sample_is_right(const void *job, size_t sample) {
+    double coarse[MYOCYTE_STATES] = {0};
+    for (size_t steps = 1; steps <= MAX_STEPS; steps *= 2) {
+        double fine[MYOCYTE_STATES];
+        double moved = integrate(job, sample, steps, fine);
+        double tolerance =
+            fmin(MIN_VOLTAGE_TOLERANCE + TOLERANCE_PER_MV * moved, MAX_VOLTAGE_TOLERANCE);
+        bool agrees = true;
+        for (size_t i = 0; i < MYOCYTE_STATES; i++) {
+            /* Richardson's extrapolation. */
+            double wanted = steps > 1 ? fine[i] + (fine[i] - coarse[i]) / 3 : fine[i];
+            agrees &=
+                fabs(wanted - stored(job, sample, i)) <= (i == MYO_V ? tolerance : OTHER_TOLERANCE);
+            coarse[i] = fine[i];
+        }
+        if (agrees)
+            return true;
+    }
+    return false;
 }
 
 bool myocyte_check(const struct myocyte *job) {
     size_t cells = (size_t)job->cells;
     size_t samples = (size_t)job->ms + 1;
-    size_t middle = cells / 2 * samples + samples / 2;
-    struct audit audit = {job, .first = middle % ONE_IN};
-    ant_fork(ANT_ALL_CLUSTERS, check_sample, &audit,
-             (cells * samples - 1 - audit.first) / ONE_IN + 1);
-
     double sum = 0;
     float peak = job->voltages[0];
     int64_t steps = 0;
@@ -110,5 +123,5 @@ bool myocyte_check(const struct myocyte *job) {
     ant_result_real("mean", sum / (double)(cells * samples));
     ant_result_real("max", peak);
     ant_result_integer("steps", steps);
-    return !ant_atomic_load(&audit.wrong) && isfinite(sum);
+    return parallel_all(sample_is_right, job, cells * samples);
 }

@@ -4,7 +4,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { STAGES = 6, SAMPLES_A_BATCH = 16 };
+enum { STAGES = 6, SAMPLES_PER_BATCH = 16 };
 
 /* The error that a step may make in a gate or in the calcium. That in the voltage is 100 times it.
  */
@@ -85,19 +85,24 @@ static void advance_a_millisecond(struct solver *solver, double stimulus) {
     }
 }
 
+/* The current that is injected during a millisecond: one beat a second. */
+static double stimulus_during(size_t ms) {
+    return ms % 1000 == 1 || ms % 1000 == 2 ? 25 : 0;
+}
+
 static void simulate(void *argument, size_t cell) {
     const struct myocyte *job = argument;
     size_t samples = (size_t)job->ms + 1;
     struct solver solver = {.state = MYOCYTE_AT_REST, .step = FIRST_STEP};
-    float voltages[SAMPLES_A_BATCH];
-    float others[SAMPLES_A_BATCH][MYOCYTE_STATES - 1];
+    float voltages[SAMPLES_PER_BATCH];
+    float others[SAMPLES_PER_BATCH][MYOCYTE_STATES - 1];
 
     ant_dma_copy(&solver.cell, job->factors + cell, sizeof solver.cell);
-    for (size_t first = 0; first < samples; first += SAMPLES_A_BATCH) {
-        size_t count = smaller(SAMPLES_A_BATCH, samples - first);
+    for (size_t first = 0; first < samples; first += SAMPLES_PER_BATCH) {
+        size_t count = smaller(SAMPLES_PER_BATCH, samples - first);
         for (size_t i = 0; i < count; i++) {
             if (first + i)
-                advance_a_millisecond(&solver, myocyte_stimulus(first + i - 1));
+                advance_a_millisecond(&solver, stimulus_during(first + i - 1));
             voltages[i] = (float)solver.state[MYO_V];
             for (size_t other = 1; other < MYOCYTE_STATES; other++)
                 others[i][other - 1] = (float)solver.state[other];

@@ -28,11 +28,6 @@ struct myocyte {
     uint32_t *steps; /* that each cell has tried */
 };
 
-/* The current that is injected during a millisecond: one beat a second. */
-static inline double myocyte_stimulus(size_t ms) {
-    return ms % 1000 == 1 || ms % 1000 == 2 ? 25 : 0;
-}
-
 void myocyte_slopes(const struct myocyte_cell *cell, double stimulus, const double *restrict state,
                     double *restrict slopes);
 void myocyte_run(const struct myocyte *job);

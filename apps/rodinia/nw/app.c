@@ -1,4 +1,4 @@
-#include "apps/rodinia/nw/nw.h"
+#include "apps/rodinia/nw/kernel.h"
 
 enum { FIRST, SECOND, NAMES }; /* the input's arrays */
 
@@ -6,11 +6,11 @@ static struct nw job;
 
 static const ant_parameter_t parameters[] = {
     {"rows", "letters of the first sequence", "64 1024 1536 2048 8192 16384", .integer = &job.rows,
-     .least = 1, .most = NW_MOST_LETTERS, .from_input = true},
+     .min = 1, .max = NW_MAX_LETTERS, .from_input = true},
     {"cols", "letters of the second", "64 1024 1536 2048 8192 16384", .integer = &job.cols,
-     .least = 1, .most = NW_MOST_LETTERS, .from_input = true},
+     .min = 1, .max = NW_MAX_LETTERS, .from_input = true},
     {"penalty", "for each letter that faces a gap", "10", .integer = &job.penalty,
-     .most = NW_MOST_PENALTY},
+     .max = NW_MAX_PENALTY},
     ANT_SEED_PARAMETER(job.seed),
     {0},
 };
@@ -18,9 +18,9 @@ static const ant_parameter_t parameters[] = {
 static int64_t length_of(unsigned sequence) {
     const ant_array_t *given = ant_app_input(sequence, ANT_U8);
     size_t letters = given->rows * given->columns;
-    if (!letters || letters > NW_MOST_LETTERS)
+    if (!letters || letters > NW_MAX_LETTERS)
         ant_app_refuse("sequence %u has %lu letters; it must have 1 to %d", sequence + 1,
-                       (unsigned long)letters, NW_MOST_LETTERS);
+                       (unsigned long)letters, NW_MAX_LETTERS);
     return (int64_t)letters;
 }
 

@@ -1,6 +1,6 @@
 /* BLOSUM62, in half bits: Henikoff and Henikoff, "Amino acid substitution matrices from protein
  * blocks", PNAS 89, 1992. */
-#include "apps/rodinia/nw/nw.h"
+#include "apps/rodinia/nw/kernel.h"
 
 const uint8_t nw_codes[256] = {
     ['X'] = 0,  ['A'] = 1,  ['R'] = 2,  ['N'] = 3,  ['D'] = 4,  ['C'] = 5,  ['Q'] = 6,  ['E'] = 7,

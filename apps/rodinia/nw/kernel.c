@@ -1,10 +1,11 @@
 /* The wavefront. Each hart has a strip of rows, and goes along it a block at a time. It sends each
  * block's last row to the next hart, which is thus a block behind. If the strips do not cover the
  * matrix, another round follows, whose first hart reads the row above it from DRAM. */
-#include "apps/rodinia/nw/nw.h"
+#include "apps/rodinia/nw/kernel.h"
+#include "apps/helpers/scratch.h"
 
 enum {
-    SIDE = 8,          /* of a square, whose column stays in registers; a block is a pile of them */
+    SIDE = 8, /* of a square, whose column stays in registers; a block is a column of squares */
     TILE = NW_PADDING, /* a strip is at most this high, and goes to DRAM in pieces this wide */
     SUPPLY = 256,      /* columns that the first hart fetches at a time */
     BLOCKS_AHEAD = 4,
@@ -131,14 +132,16 @@ static void fill_strip(struct strip *strip) {
 static void fill_on_hart(void *job) {
     unsigned hart = ant_hart();
     size_t harts = ant_harts();
-    struct strip *strip = ant_app_scratch(sizeof *strip);
+
     ant_mailbox_t *in = ant_mailbox_create(ant_cluster(), BLOCKS_AHEAD);
     if (!in)
         ant_app_refuse("too little scratch for a mailbox; raise SCRATCH");
     ant_hart_variable(inbox) = in;
+    ant_barrier(); /* a mailbox must be in scratch, so all come before the strips */
+
+    struct strip *strip = scratch_or_dram(sizeof *strip);
     strip->in = hart ? in : NULL;
     ant_dma_copy(&strip->job, job, sizeof strip->job);
-    ant_barrier();
 
     size_t rows = (size_t)strip->job.rows;
     size_t rounds = divide_up(rows, harts * TILE);

@@ -9,13 +9,11 @@
 
 #include <antler/app.h>
 
-#include "apps/helpers/share.h"
-
-#define NW_MOST_LETTERS (1 << 20)
-#define NW_MOST_PENALTY 100
+#define NW_MAX_LETTERS (1 << 20)
+#define NW_MAX_PENALTY 100
 #define NW_GAP '-'
 
-enum { NW_CODES = 24, NW_PADDING = 32 };
+enum { NW_PADDING = 32 };
 
 /* A column of the alignment. */
 struct nw_pair {
@@ -30,18 +28,6 @@ struct nw {
     size_t start;            /* of the alignment, which reaches to the end of that room */
     int64_t score;
 };
-
-/* A letter that the table lacks has the code of X. */
-extern const uint8_t nw_codes[256];
-extern const int8_t nw_blosum62[NW_CODES][NW_CODES];
-
-static inline int nw_similarity(uint8_t a, uint8_t b) {
-    return nw_blosum62[nw_codes[a]][nw_codes[b]];
-}
-
-static inline size_t nw_stride(const struct nw *job) {
-    return round_up((size_t)job->cols, NW_PADDING);
-}
 
 void nw_fill(const struct nw *job);
 void nw_trace(struct nw *job);

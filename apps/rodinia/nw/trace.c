@@ -1,6 +1,7 @@
 /* The trace-back, from the last cell to the first. Each step depends on the one before, so one hart
  * takes them all, and fetches only the windows of the matrix that the path crosses. */
-#include "apps/rodinia/nw/nw.h"
+#include "apps/helpers/scratch.h"
+#include "apps/rodinia/nw/kernel.h"
 
 enum { WINDOW = 31, UP = WINDOW + 1 };
 
@@ -32,7 +33,7 @@ static void fetch(struct window *window, const struct nw *job, size_t top, size_
 }
 
 void nw_trace(struct nw *job) {
-    struct window *window = ant_app_scratch(sizeof *window);
+    struct window *window = scratch_or_dram(sizeof *window);
     struct nw_pair *end = window->pairs + 2 * WINDOW;
     size_t row = (size_t)job->rows;
     size_t column = (size_t)job->cols;

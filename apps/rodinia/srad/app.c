@@ -7,7 +7,7 @@ static struct srad job;
 static const ant_parameter_t parameters[] = {
     IMAGE_SIDE_PARAMETER(job.image, width, SIDES),
     IMAGE_SIDE_PARAMETER(job.image, height, SIDES),
-    {"steps", "of diffusion", "2 4 10", .integer = &job.steps, .least = 1, .most = 1000},
+    {"steps", "of diffusion", "2 4 10", .integer = &job.steps, .min = 1, .max = 1000},
     ANT_SEED_PARAMETER(job.image.seed),
     {0},
 };

@@ -1,4 +1,4 @@
-/* A cell's coefficient c rules what flows over its north and west sides, and what one cell gains
+/* A cell's coefficient c scales what flows over its north and west sides, and what one cell gains
  * the other loses. So each c is used at once, for three cells, and is never stored. With s the sum
  * of the four differences and t that of their squares, it takes one division:
  *
@@ -86,10 +86,10 @@ step_row(struct sweep *sweep, const struct tile *tile, size_t y, bool inside, bo
         step_cell(sweep, true, false, false); /* the cell east of the tile */
 }
 
-double srad_diffuse(const struct tile *tile, struct srad_law law) {
-    struct sweep sweep = {.mean = law.mean,
-                          .top = RATE * law.q0 * (1 + law.q0),
-                          .bottom = law.q0 * law.q0,
+double srad_diffuse(const struct tile *tile, struct srad_diffusion diffusion) {
+    struct sweep sweep = {.mean = diffusion.mean,
+                          .top = RATE * diffusion.q0 * (1 + diffusion.q0),
+                          .bottom = diffusion.q0 * diffusion.q0,
                           .stride = tile->in_stride / sizeof(double)};
     step_row(&sweep, tile, 0, true, false);
     for (size_t y = 1; y < tile->height; y++)

@@ -6,11 +6,11 @@
 
 #define SRAD_RADIUS 2
 
-struct srad_law {
+struct srad_diffusion {
     double mean, q0;
 };
 
 /* Returns the sum of the squares of the new values' distances from the mean. */
-double srad_diffuse(const struct tile *tile, struct srad_law law);
+double srad_diffuse(const struct tile *tile, struct srad_diffusion diffusion);
 
 #endif

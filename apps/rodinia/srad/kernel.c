@@ -2,7 +2,7 @@
  * grey again. Each pass also sums what the next one's q0 needs. Diffusion keeps the mean. */
 #include <math.h>
 
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
 #include "apps/rodinia/srad/diffuse.h"
 #include "apps/rodinia/srad/srad.h"
 
@@ -20,7 +20,7 @@ void srad_make_tables(struct srad_tables *tables) {
         tables->border[grey] = tables->j[grey] * half_a_grey;
     }
     for (int slot = 0, grey = 0; slot < SRAD_SLOTS; slot++) {
-        grey += grey < 255 && slot >= tables->border[grey] * SRAD_SLOTS_A_UNIT;
+        grey += grey < 255 && slot >= tables->border[grey] * SRAD_SLOTS_PER_UNIT;
         tables->grey[slot] = (uint8_t)grey;
     }
 }
@@ -46,8 +46,9 @@ static void expand(const struct tile *tile, const void *context) {
     ant_hart_variable(moments) = mine;
 }
 
-static void diffuse(const struct tile *tile, const void *law) {
-    ant_hart_variable(moments).squares += srad_diffuse(tile, *(const struct srad_law *)law);
+static void diffuse(const struct tile *tile, const void *diffusion) {
+    ant_hart_variable(moments).squares +=
+        srad_diffuse(tile, *(const struct srad_diffusion *)diffusion);
 }
 
 static void compress(const struct tile *tile, const void *context) {
@@ -56,7 +57,7 @@ static void compress(const struct tile *tile, const void *context) {
         const double *in = (const double *)((const char *)tile->in + y * tile->in_stride);
         uint8_t *out = (uint8_t *)tile->out + y * tile->out_stride;
         for (const double *end = in + tile->width; in != end; in++) {
-            size_t grey = tables->grey[(int)(*in * SRAD_SLOTS_A_UNIT)];
+            size_t grey = tables->grey[(int)(*in * SRAD_SLOTS_PER_UNIT)];
             *out++ = (uint8_t)(grey + (*in >= tables->border[grey]));
         }
     }
@@ -77,12 +78,13 @@ static void collect(void *total) {
         *(struct moments *)total = (struct moments){sums[0], sums[1]};
 }
 
-static struct srad_law law_after_pass(const struct srad *job, double origin) {
+static struct srad_diffusion diffusion_after_pass(const struct srad *job, double origin) {
     struct moments total;
     ant_on_clusters(collect, &total);
     double pixels = (double)image_pixels(&job->image);
     double shift = total.sum / pixels, mean = origin + shift;
-    return (struct srad_law){mean, fmax(0, total.squares / pixels - shift * shift) / (mean * mean)};
+    return (struct srad_diffusion){mean,
+                                   fmax(0, total.squares / pixels - shift * shift) / (mean * mean)};
 }
 
 static struct stencil pass_of(const struct srad *job, stencil_fn *compute, const void *in,
@@ -97,7 +99,7 @@ static struct stencil pass_of(const struct srad *job, stencil_fn *compute, const
                             .context_size = context_size};
 }
 
-static struct srad_law from_grey(const struct srad *job, double *j) {
+static struct srad_diffusion from_grey(const struct srad *job, double *j) {
     struct expansion expansion;
     uint8_t corner;
     ant_dma_copy(expansion.j, job->tables->j, sizeof expansion.j);
@@ -108,19 +110,20 @@ static struct srad_law from_grey(const struct srad *job, double *j) {
     pass.cell_size = 1;
     pass.out_cell_size = sizeof(double);
     stencil_run(&pass);
-    return law_after_pass(job, expansion.origin);
+    return diffusion_after_pass(job, expansion.origin);
 }
 
 void srad_run(const struct srad *job) {
     double *grids[] = {job->j, job->spare};
-    struct srad_law law = from_grey(job, grids[job->steps % 2]);
+    struct srad_diffusion diffusion = from_grey(job, grids[job->steps % 2]);
     struct stencil pass;
     for (int64_t left = job->steps; left; left--) {
-        pass = pass_of(job, diffuse, grids[left % 2], grids[(left - 1) % 2], &law, sizeof law);
+        pass = pass_of(job, diffuse, grids[left % 2], grids[(left - 1) % 2], &diffusion,
+                       sizeof diffusion);
         pass.radius = SRAD_RADIUS;
         pass.repeat_edges = pass.tall_tiles = true;
         stencil_run(&pass);
-        law = law_after_pass(job, law.mean);
+        diffusion = diffusion_after_pass(job, diffusion.mean);
     }
     pass = pass_of(job, compress, job->j, job->image.out, job->tables, sizeof *job->tables);
     pass.out_cell_size = 1;

@@ -7,8 +7,8 @@
 #define SRAD_GREYS 256
 
 /* J lies between 1 and e. Each 256th of a unit holds at most one border between two greys. */
-#define SRAD_SLOTS_A_UNIT 256
-#define SRAD_SLOTS (3 * SRAD_SLOTS_A_UNIT)
+#define SRAD_SLOTS_PER_UNIT 256
+#define SRAD_SLOTS (3 * SRAD_SLOTS_PER_UNIT)
 
 /* exp and ln, for the few arguments that they get. */
 struct srad_tables {

@@ -10,27 +10,27 @@ static struct streamcluster job;
 static int64_t points, planted, seed;
 
 static const ant_parameter_t parameters[] = {
-    {"points", "to be clustered", "24 4096 16384 65536 131072 262144", .integer = &points,
-     .least = 1, .most = SC_MOST_POINTS, .from_input = true},
-    {"dims", "coordinates of a point", "16 32 64 256", .integer = &job.dims, .least = 1,
-     .most = SC_MOST_DIMS, .from_input = true},
-    {"planted", "clusters among the generated points", "3 10", .integer = &planted, .least = 1,
-     .most = SC_MOST_POINTS, .from_input = true},
-    {"kmin", "centres at least", "3 10", .integer = &job.kmin, .least = 1, .most = SC_MOST_CENTRES},
-    {"kmax", "centres at most", "4 20", .integer = &job.kmax, .least = 1, .most = SC_MOST_CENTRES},
-    {"chunk", "points that are clustered at a time", "12 2048", .integer = &job.chunk, .least = 2,
-     .most = SC_MOST_POINTS},
+    {"points", "to be clustered", "24 4096 16384 65536 131072 262144", .integer = &points, .min = 1,
+     .max = SC_MAX_POINTS, .from_input = true},
+    {"dims", "coordinates of a point", "16 32 64 256", .integer = &job.dims, .min = 1,
+     .max = SC_MAX_DIMS, .from_input = true},
+    {"planted", "clusters among the generated points", "3 10", .integer = &planted, .min = 1,
+     .max = SC_MAX_POINTS, .from_input = true},
+    {"kmin", "centres at least", "3 10", .integer = &job.kmin, .min = 1, .max = SC_MAX_CENTRES},
+    {"kmax", "centres at most", "4 20", .integer = &job.kmax, .min = 1, .max = SC_MAX_CENTRES},
+    {"chunk", "points that are clustered at a time", "12 2048", .integer = &job.chunk, .min = 2,
+     .max = SC_MAX_POINTS},
     ANT_SEED_PARAMETER(seed),
     {0},
 };
 
 static void read(void) {
     const ant_array_t *given = ant_app_input(0, ANT_F64);
-    if (!given->rows || given->rows > SC_MOST_POINTS || !given->columns ||
-        given->columns > SC_MOST_DIMS)
+    if (!given->rows || given->rows > SC_MAX_POINTS || !given->columns ||
+        given->columns > SC_MAX_DIMS)
         ant_app_refuse("the input has %lu points of %lu coordinates; the most is %d of %d",
-                       (unsigned long)given->rows, (unsigned long)given->columns, SC_MOST_POINTS,
-                       SC_MOST_DIMS);
+                       (unsigned long)given->rows, (unsigned long)given->columns, SC_MAX_POINTS,
+                       SC_MAX_DIMS);
     points = (int64_t)given->rows;
     job.dims = (int64_t)given->columns;
     planted = 0;

@@ -4,12 +4,12 @@
 #include <math.h>
 
 /* With fewer, planted clusters may overlap. */
-enum { FEWEST_DIMS_APART = 16 };
+enum { MIN_DIMS_APART = 16 };
 
 #define ROUNDING 1e-12
 #define RESOLUTION 0x1p-28 /* of the extent: the search may take closer points for one */
 
-struct audit {
+struct checker {
     const struct streamcluster *job;
     size_t planted; /* 0 if they need not be apart */
     double *distances;
@@ -26,24 +26,24 @@ static double distance(const struct streamcluster *job, size_t from, size_t to) 
     return sqrt(sum);
 }
 
-static bool is_well_labelled(const struct audit *audit, size_t point) {
-    const struct streamcluster *job = audit->job;
+static bool is_well_labelled(const struct checker *checker, size_t point) {
+    const struct streamcluster *job = checker->job;
     const struct sc_origin *centres = job->centres.origins;
     size_t label = job->labels[point];
     if (label >= job->centres.count)
         return false;
-    double own = audit->distances[point] = distance(job, point, centres[label].point);
+    double own = checker->distances[point] = distance(job, point, centres[label].point);
     for (size_t other = 0; other < job->centres.count; other++)
         if (distance(job, point, centres[other].point) + SC_SMALLEST < own * (1 - ROUNDING))
             return false;
-    return !audit->planted || point % audit->planted == centres[label].point % audit->planted;
+    return !checker->planted || point % checker->planted == centres[label].point % checker->planted;
 }
 
 static void check_point(void *argument, size_t point) {
-    struct audit *audit = argument;
-    audit->distances[point] = 0;
-    if (!is_well_labelled(audit, point))
-        ant_atomic_store(&audit->wrong, true);
+    struct checker *checker = argument;
+    checker->distances[point] = 0;
+    if (!is_well_labelled(checker, point))
+        ant_atomic_store(&checker->wrong, true);
 }
 
 /* They are points of the input, all different, and together they stand for all of it. */
@@ -77,21 +77,21 @@ bool sc_check(const struct streamcluster *job, size_t planted) {
     if (k > (size_t)job->kmax || !are_centres(job))
         return false;
 
-    bool apart = planted <= (size_t)job->kmin && job->dims >= FEWEST_DIMS_APART;
-    struct audit audit = {job, apart ? planted : 0,
-                          .distances = ant_app_alloc(job->input.count, sizeof(double))};
-    ant_fork(ANT_ALL_CLUSTERS, check_point, &audit, job->input.count);
+    bool apart = planted <= (size_t)job->kmin && job->dims >= MIN_DIMS_APART;
+    struct checker checker = {job, apart ? planted : 0,
+                              .distances = ant_app_alloc(job->input.count, sizeof(double))};
+    ant_fork(ANT_ALL_CLUSTERS, check_point, &checker, job->input.count);
 
     double cost = 0;
     int32_t *centres = ant_app_alloc(k, sizeof *centres);
     for (size_t point = 0; point < job->input.count; point++)
-        cost += audit.distances[point];
+        cost += checker.distances[point];
     for (size_t i = 0; i < k; i++)
         centres[i] = (int32_t)job->centres.origins[i].point;
     ant_result_integer("k", (int64_t)k);
     ant_result_real("cost", cost);
     ant_result_list("centres", centres, k);
     ant_result_integer("gains", (int64_t)job->gains);
-    return !ant_atomic_load(&audit.wrong) &&
-           (k >= (size_t)job->kmin || serve_all_exactly(job, audit.distances));
+    return !ant_atomic_load(&checker.wrong) &&
+           (k >= (size_t)job->kmin || serve_all_exactly(job, checker.distances));
 }

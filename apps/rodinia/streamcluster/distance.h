@@ -2,7 +2,7 @@
 #ifndef APPS_RODINIA_STREAMCLUSTER_DISTANCE_H
 #define APPS_RODINIA_STREAMCLUSTER_DISTANCE_H
 
-#include "apps/helpers/feed.h"
+#include "apps/helpers/reader.h"
 
 enum { SC_AT_ONCE = 4, SC_DIMS_AT_ONCE = 8 };
 
@@ -38,19 +38,19 @@ static inline void sc_squares(const double *point, const double *first, size_t l
         squares[i] = sums[i];
 }
 
-/* What each hart may take for its feed. Some is left for the heap's own needs. */
-static inline size_t sc_room_a_hart(void) {
+/* What each hart may take for its reader. Some is left for the heap's own needs. */
+static inline size_t sc_room_per_hart(void) {
     return ant_heap_info(ANT_CLUSTER).available / 4 * 3 / ant_cluster_harts(ant_cluster());
 }
 
-/* Opens a feed of the caller's share of `count` rows. They stay in scratch if they fit. */
-static inline void sc_feed_open(struct feed *feed, const double *rows, size_t count, size_t dims,
-                                size_t room) {
+/* Opens a reader of the caller's share of `count` rows. They stay in scratch if they fit. */
+static inline void sc_reader_open(struct reader *reader, const double *rows, size_t count,
+                                  size_t dims, size_t room) {
     struct range mine = share_of(count, ant_hart(), 1, ant_harts());
     size_t fit = room / (dims * sizeof *rows);
-    size_t most = extent_of(mine) <= fit ? extent_of(mine) : fit / 2;
-    *feed = (struct feed){.from = rows, dims * sizeof *rows, mine, larger(most, 1), true};
-    feed_open(feed);
+    size_t max = extent_of(mine) <= fit ? extent_of(mine) : fit / 2;
+    *reader = (struct reader){.from = rows, dims * sizeof *rows, mine, larger(max, 1), true};
+    reader_open(reader);
 }
 
 #endif

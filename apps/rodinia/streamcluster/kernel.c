@@ -1,10 +1,10 @@
 /* The chunks come one after another, and the whole chip works on each. At the end every point is
  * labelled with the nearest of the last centres. */
-#include "apps/helpers/meet.h"
+#include "apps/helpers/collective.h"
 #include "apps/rodinia/streamcluster/distance.h"
 #include "apps/rodinia/streamcluster/members.h"
 
-enum { LABELS_A_BATCH = 64 };
+enum { LABELS_PER_BATCH = 64 };
 
 /* Appends the centres of `count` points from `first` on. The clusters take turns at the copying. */
 static void reduce_chunk(struct sc_members *members, struct sc_list from, size_t first,
@@ -39,13 +39,13 @@ struct labelling {
 
 static uint32_t nearest(const double *point, const double *centres, size_t k, size_t dims) {
     size_t best = 0;
-    double least = __builtin_inf();
+    double min = __builtin_inf();
     for (size_t first = 0; first < k; first += SC_AT_ONCE) {
         double squares[SC_AT_ONCE];
         sc_squares(point, centres + first * dims, k - first, dims, squares);
         for (size_t i = 0; i < SC_AT_ONCE; i++)
-            if (squares[i] < least) {
-                least = squares[i];
+            if (squares[i] < min) {
+                min = squares[i];
                 best = first + i;
             }
     }
@@ -56,24 +56,25 @@ static void label_on_hart(void *argument) {
     const struct labelling *labelling = argument;
     const struct streamcluster *job = labelling->job;
     size_t dims = (size_t)job->dims;
-    uint32_t labels[LABELS_A_BATCH];
-    struct feed feed;
+    uint32_t labels[LABELS_PER_BATCH];
+    struct reader reader;
 
-    sc_feed_open(&feed, job->input.coordinates, job->input.count, dims,
-                 smaller(labelling->room, LABELS_A_BATCH * dims * sizeof(double)));
-    for (feed_start(&feed); feed_next(&feed);) {
-        for (size_t i = 0; i < extent_of(feed.now); i++)
-            labels[i] = nearest((const double *)feed.chunk + i * dims, labelling->centres,
+    sc_reader_open(&reader, job->input.coordinates, job->input.count, dims,
+                   smaller(labelling->room, LABELS_PER_BATCH * dims * sizeof(double)));
+    for (reader_start(&reader); reader_next(&reader);) {
+        for (size_t i = 0; i < extent_of(reader.now); i++)
+            labels[i] = nearest((const double *)reader.chunk + i * dims, labelling->centres,
                                 job->centres.count, dims);
-        ant_dma_copy(job->labels + feed.now.first, labels, extent_of(feed.now) * sizeof *labels);
+        ant_dma_copy(job->labels + reader.now.first, labels,
+                     extent_of(reader.now) * sizeof *labels);
     }
-    feed_close(&feed);
+    reader_close(&reader);
 }
 
 static void label_points(const struct streamcluster *job) {
     size_t size = job->centres.count * (size_t)job->dims * sizeof(double);
     struct labelling labelling = {job, .centres = ant_app_scratch(size)};
-    labelling.room = sc_room_a_hart();
+    labelling.room = sc_room_per_hart();
     ant_dma_copy(labelling.centres, job->centres.coordinates, size);
     ant_on_cluster(label_on_hart, &labelling);
     ant_free(labelling.centres);
@@ -92,7 +93,7 @@ static void lead_cluster(void *argument) {
         job->centres = job->spare[turn];
         for (size_t first = 0; first < from.count; first += chunk)
             reduce_chunk(&members, from, first, smaller(chunk, from.count - first), &job->centres);
-        meet_clusters(); /* the list is whole */
+        leaders_barrier(); /* the list is whole */
         if (from.count <= chunk)
             break;
         from = job->centres;

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "apps/helpers/collective.h"
 #include "apps/rodinia/streamcluster/distance.h"
 
 struct member {
-    int64_t cost, offer;
+    int64_t cost, candidate_cost;
     uint32_t centre, weight;
 };
 
@@ -15,38 +16,38 @@ union distance {
 };
 
 /* The greatest of something, and the first point that has it. */
-struct record {
+struct argmax {
     int64_t value;
     size_t point;
 };
 
 struct sc_share {
-    struct feed feed;
+    struct reader reader;
     struct member *members;
     int64_t *sums;
-    struct record record;
+    struct argmax argmax;
 };
 
 static struct sc_share *my_share(const struct sc_members *all) {
     return &all->shares[ant_hart_in_cluster()];
 }
 
-/* Sets each member's offer. Without a scale, it is the bits of the distance, which order as it
- * does. */
+/* Sets each member's candidate_cost. Without a scale, it is the bits of the distance, which order
+ * as it does. */
 static void measure(const struct sc_members *all, struct sc_share *share) {
-    struct feed *feed = &share->feed;
+    struct reader *reader = &share->reader;
     size_t dims = (size_t)all->job.dims;
     double scale = all->scale;
     bool is_scaled = scale > 0;
     struct member *member = share->members;
-    for (feed_start(feed); feed_next(feed);)
-        for (size_t i = 0, count = extent_of(feed->now); i < count; i += SC_AT_ONCE) {
+    for (reader_start(reader); reader_next(reader);)
+        for (size_t i = 0, count = extent_of(reader->now); i < count; i += SC_AT_ONCE) {
             double squares[SC_AT_ONCE];
-            sc_squares(all->candidate, (const double *)feed->chunk + i * dims, count - i, dims,
+            sc_squares(all->candidate, (const double *)reader->chunk + i * dims, count - i, dims,
                        squares);
             for (size_t j = 0; j < smaller(SC_AT_ONCE, count - i); j++, member++) {
                 union distance distance = {__builtin_sqrt(squares[j])};
-                member->offer =
+                member->candidate_cost =
                     is_scaled ? (int64_t)(distance.real * scale) * member->weight : distance.bits;
             }
         }
@@ -63,28 +64,23 @@ static void add_shares(const struct sc_members *all) {
     }
 }
 
-static void add(void *into, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((int64_t *)into)[i] += ((const int64_t *)from)[i];
-}
-
 static void sum_up(struct sc_members *all, ant_fn *on_hart) {
     ant_on_cluster(on_hart, all);
-    ant_reduce_all(all->sums, all->k + 1, sizeof *all->sums, add);
+    ant_reduce_all(all->sums, all->k + 1, sizeof *all->sums, add_integers);
 }
 
-static void offer_on_hart(void *argument) {
+static void evaluate_on_hart(void *argument) {
     const struct sc_members *all = argument;
     struct sc_share *share = my_share(all);
     int64_t *sums = memset(share->sums, 0, (all->k + 1) * sizeof *sums);
-    const struct member *end = share->members + extent_of(share->feed.rows);
+    const struct member *end = share->members + extent_of(share->reader.rows);
     int64_t saved = 0;
     measure(all, share);
     for (const struct member *member = share->members; member < end; member++)
-        if (member->offer < member->cost)
-            saved += member->cost - member->offer;
+        if (member->candidate_cost < member->cost)
+            saved += member->cost - member->candidate_cost;
         else
-            sums[member->centre] += member->offer - member->cost;
+            sums[member->centre] += member->candidate_cost - member->cost;
     sums[all->k] = saved;
     add_shares(all);
 }
@@ -94,20 +90,20 @@ static void fetch_candidate(const struct sc_members *all, size_t point) {
     ant_dma_copy(all->candidate, all->chunk.coordinates + point * dims, dims * sizeof(double));
 }
 
-void sc_members_offer(struct sc_members *all, size_t point) {
+void sc_members_evaluate(struct sc_members *all, size_t point) {
     fetch_candidate(all, point);
-    sum_up(all, offer_on_hart);
+    sum_up(all, evaluate_on_hart);
 }
 
 static void move_on_hart(void *argument) {
     const struct sc_members *all = argument;
     const struct sc_share *share = my_share(all);
-    for (size_t i = 0; i < extent_of(share->feed.rows); i++) {
+    for (size_t i = 0; i < extent_of(share->reader.rows); i++) {
         struct member *member = &share->members[i];
         member->centre = all->renumbered[member->centre];
-        if (member->centre == SC_CLOSED || member->offer < member->cost) {
+        if (member->centre == SC_CLOSED || member->candidate_cost < member->cost) {
             member->centre = (uint32_t)all->k - 1;
-            member->cost = member->offer;
+            member->cost = member->candidate_cost;
         }
     }
 }
@@ -121,7 +117,7 @@ static void weigh_on_hart(void *argument) {
     const struct sc_members *all = argument;
     const struct sc_share *share = my_share(all);
     memset(share->sums, 0, (all->k + 1) * sizeof *share->sums);
-    for (size_t i = 0; i < extent_of(share->feed.rows); i++)
+    for (size_t i = 0; i < extent_of(share->reader.rows); i++)
         share->sums[share->members[i].centre] += share->members[i].weight;
     add_shares(all);
 }
@@ -130,28 +126,28 @@ void sc_members_weigh(struct sc_members *all) {
     sum_up(all, weigh_on_hart);
 }
 
-static void keep_record(void *into, const void *from, size_t count) {
+static void combine_argmax(void *into, const void *from, size_t count) {
     (void)count;
-    struct record *best = into;
-    const struct record *other = from;
+    struct argmax *best = into;
+    const struct argmax *other = from;
     if (other->value > best->value || (other->value == best->value && other->point < best->point))
         *best = *other;
 }
 
-static void record_on_hart(void *argument) {
+static void argmax_on_hart(void *argument) {
     struct sc_share *share = my_share(argument);
-    share->record = (struct record){0};
-    for (size_t i = 0; i < extent_of(share->feed.rows); i++)
-        if (share->members[i].cost > share->record.value)
-            share->record = (struct record){share->members[i].cost, share->feed.rows.first + i};
+    share->argmax = (struct argmax){0};
+    for (size_t i = 0; i < extent_of(share->reader.rows); i++)
+        if (share->members[i].cost > share->argmax.value)
+            share->argmax = (struct argmax){share->members[i].cost, share->reader.rows.first + i};
 }
 
-static struct record greatest_cost(struct sc_members *all) {
-    struct record best = {0};
-    ant_on_cluster(record_on_hart, all);
+static struct argmax greatest_cost(struct sc_members *all) {
+    struct argmax best = {0};
+    ant_on_cluster(argmax_on_hart, all);
     for (size_t hart = 0; hart < ant_cluster_harts(ant_cluster()); hart++)
-        keep_record(&best, &all->shares[hart].record, 1);
-    ant_reduce_all(&best, 1, sizeof best, keep_record);
+        combine_argmax(&best, &all->shares[hart].argmax, 1);
+    ant_reduce_all(&best, 1, sizeof best, combine_argmax);
     return best;
 }
 
@@ -163,9 +159,9 @@ size_t sc_members_costliest(struct sc_members *all) {
 static void open_on_hart(void *argument) {
     const struct sc_members *all = argument;
     struct sc_share *share = my_share(all);
-    sc_feed_open(&share->feed, all->chunk.coordinates, all->chunk.count, (size_t)all->job.dims,
-                 all->room);
-    struct range mine = share->feed.rows;
+    sc_reader_open(&share->reader, all->chunk.coordinates, all->chunk.count, (size_t)all->job.dims,
+                   all->room);
+    struct range mine = share->reader.rows;
     for (size_t i = 0; i < extent_of(mine); i++)
         share->members[i] = (struct member){.weight = 1};
     if (all->chunk.origins && extent_of(mine))
@@ -174,7 +170,7 @@ static void open_on_hart(void *argument) {
                              sizeof share->members->weight, extent_of(mine));
     measure(all, share);
     for (size_t i = 0; i < extent_of(mine); i++)
-        share->members[i].cost = share->members[i].offer;
+        share->members[i].cost = share->members[i].candidate_cost;
 }
 
 static void scale_on_hart(void *argument) {
@@ -182,8 +178,8 @@ static void scale_on_hart(void *argument) {
     struct sc_share *share = my_share(all);
     measure(all, share);
     share->sums[0] = 0;
-    for (size_t i = 0; i < extent_of(share->feed.rows); i++)
-        share->sums[0] += share->members[i].cost = share->members[i].offer;
+    for (size_t i = 0; i < extent_of(share->reader.rows); i++)
+        share->sums[0] += share->members[i].cost = share->members[i].candidate_cost;
     add_shares(all);
 }
 
@@ -192,7 +188,7 @@ uint64_t sc_spare_bytes(size_t chunk) {
            ANT_MAX_HARTS * ANT_HEAP_OVERHEAD;
 }
 
-/* If they would crowd out the coordinates, they go to DRAM, and are used through the cache. */
+/* If they would take over half of scratch, they go to DRAM, and are used through the cache. */
 static struct member *allocate_members(size_t count) {
     size_t size = count * sizeof(struct member);
     struct member *members =
@@ -203,17 +199,17 @@ static struct member *allocate_members(size_t count) {
 static void allocate(struct sc_members *all) {
     size_t harts = ant_cluster_harts(ant_cluster());
     size_t sums = (size_t)all->job.kmax + 1;
-    size_t most = divide_up(all->chunk.count, ant_harts());
+    size_t max = divide_up(all->chunk.count, ant_harts());
     all->shares = ant_app_scratch(harts * sizeof *all->shares);
     all->sums = ant_app_scratch((harts + 1) * sums * sizeof *all->sums);
     all->renumbered = ant_app_scratch(sums * sizeof *all->renumbered);
     all->candidate = ant_app_scratch((size_t)all->job.dims * sizeof(double));
-    struct member *members = allocate_members(harts * most);
+    struct member *members = allocate_members(harts * max);
     for (size_t hart = 0; hart < harts; hart++) {
-        all->shares[hart].members = members + hart * most;
+        all->shares[hart].members = members + hart * max;
         all->shares[hart].sums = all->sums + (hart + 1) * sums;
     }
-    all->room = sc_room_a_hart();
+    all->room = sc_room_per_hart();
 }
 
 int64_t sc_members_open(struct sc_members *all) {
@@ -233,7 +229,7 @@ int64_t sc_members_open(struct sc_members *all) {
 
 void sc_members_close(struct sc_members *all) {
     for (size_t hart = 0; hart < ant_cluster_harts(ant_cluster()); hart++)
-        feed_close(&all->shares[hart].feed);
+        reader_close(&all->shares[hart].reader);
     ant_free(all->shares->members);
     ant_free(all->candidate);
     ant_free(all->renumbered);

@@ -5,7 +5,7 @@
 #ifndef APPS_RODINIA_STREAMCLUSTER_MEMBERS_H
 #define APPS_RODINIA_STREAMCLUSTER_MEMBERS_H
 
-#include "apps/helpers/feed.h"
+#include "apps/helpers/reader.h"
 #include "apps/rodinia/streamcluster/streamcluster.h"
 
 #define SC_CLOSED UINT32_MAX
@@ -27,11 +27,11 @@ struct sc_members {
 int64_t sc_members_open(struct sc_members *members);
 void sc_members_close(struct sc_members *members);
 
-/* Offers a point as a centre. sums[k] is what those save that are closer to it than to their own,
+/* Evaluates a candidate centre. sums[k] is the saving of the points that are closer to it,
  * and sums[c] what the rest of centre c's would lose by moving too. */
-void sc_members_offer(struct sc_members *members, size_t point);
+void sc_members_evaluate(struct sc_members *members, size_t point);
 
-/* Moves the closer ones, and those of closed centres, to the point that was offered. It is the last
+/* Moves the closer ones, and those of closed centres, to the candidate. It is the last
  * of `k` centres. */
 void sc_members_move(struct sc_members *members, size_t k);
 

@@ -5,9 +5,9 @@
 #include "apps/rodinia/streamcluster/members.h"
 
 enum {
-    TRIES_A_CENTRE = 8, /* in a pass, for each of kmax */
+    TRIES_PER_CENTRE = 8, /* in a pass, for each of kmax */
     COSTLIEST_EVERY = 8,
-    LEAST_PROGRESS = 32, /* a pass that gains less than the cost over this is the last */
+    MIN_PROGRESS = 32, /* a pass that gains less than the cost over this is the last */
 };
 
 struct search {
@@ -19,7 +19,7 @@ struct search {
 /* Returns the gain, if the point is opened. */
 static int64_t try_point(struct search *search, size_t point) {
     struct sc_members *members = search->members;
-    sc_members_offer(members, point);
+    sc_members_evaluate(members, point);
     members->job.gains++;
 
     int64_t saved = members->sums[members->k];
@@ -50,7 +50,7 @@ static int64_t try_point(struct search *search, size_t point) {
 static int64_t make_pass(struct search *search) {
     struct sc_members *members = search->members;
     size_t count = members->chunk.count;
-    size_t tries = smaller(TRIES_A_CENTRE * (size_t)members->job.kmax, count);
+    size_t tries = smaller(TRIES_PER_CENTRE * (size_t)members->job.kmax, count);
     int64_t gain = 0;
     for (size_t i = 0; i < tries; i++) {
         if (i % COSTLIEST_EVERY == 0)
@@ -71,7 +71,7 @@ void sc_search(struct sc_members *members, uint32_t *centres) {
         if (members->k < (size_t)kmin)
             search.price = (search.price < mean ? search.price : mean) / 2;
         int64_t gain = make_pass(&search);
-        if (members->k >= (size_t)kmin && gain <= search.cost / LEAST_PROGRESS)
+        if (members->k >= (size_t)kmin && gain <= search.cost / MIN_PROGRESS)
             return;
     }
 }

@@ -8,9 +8,9 @@
 
 #include <antler/app.h>
 
-#define SC_MOST_POINTS (1 << 24)
-#define SC_MOST_DIMS 4096
-#define SC_MOST_CENTRES 1024
+#define SC_MAX_POINTS (1 << 24)
+#define SC_MAX_DIMS 4096
+#define SC_MAX_CENTRES 1024
 #define SC_LARGEST 1e100   /* of a coordinate, so that no sum of squares overflows */
 #define SC_SMALLEST 1e-140 /* of the points' extent, so that none that matters underflows */
 

@@ -1,8 +1,8 @@
 /* A kernel for each nmulti and nunroll, which the compiler makes from one pattern. It keeps nmulti
  * targets in registers, so that a source is loaded once for all of them. */
-#include "apps/calxeda/nbody/pull.h"
+#include "apps/calxeda/nbody/force.h"
 
-enum { MOST_MULTI = 4 };
+enum { MAX_MULTI = 4 };
 
 typedef void kernel_fn(const struct nbody_body *targets, float (*accelerations)[3],
                        const struct nbody_body *source, const struct nbody_body *end,
@@ -28,7 +28,7 @@ attract(struct target *target, const struct nbody_body *source, float softening_
 static inline __attribute__((always_inline)) void
 pattern(int nmulti, int nunroll, const struct nbody_body *targets, float (*accelerations)[3],
         const struct nbody_body *source, const struct nbody_body *end, float softening_squared) {
-    struct target held[MOST_MULTI];
+    struct target held[MAX_MULTI];
 #pragma GCC unroll 4
     for (int i = 0; i < nmulti; i++) {
         const float *at = targets[i].at, *a = accelerations[i];
@@ -68,18 +68,18 @@ static kernel_fn *const kernels[3][3] = {
 
 _Static_assert(offsetof(struct nbody_body, at) == 4 && sizeof(struct nbody_body) == 28, "rvv.S");
 
-void nbody_pull_rvv(const struct nbody_body *targets, float (*accelerations)[3],
-                    size_t target_count, const struct nbody_body *source,
-                    const struct nbody_body *end, float softening_squared);
+void nbody_forces_rvv(const struct nbody_body *targets, float (*accelerations)[3],
+                      size_t target_count, const struct nbody_body *source,
+                      const struct nbody_body *end, float softening_squared);
 
-void nbody_pull(const struct nbody_setting *setting, const struct nbody_body *targets,
-                float (*accelerations)[3], size_t target_count, const struct nbody_body *sources,
-                size_t source_count, float softening_squared) {
+void nbody_forces(const struct nbody_setting *setting, const struct nbody_body *targets,
+                  float (*accelerations)[3], size_t target_count, const struct nbody_body *sources,
+                  size_t source_count, float softening_squared) {
     size_t nmulti = setting->of[NBODY_NMULTI], nunroll = setting->of[NBODY_NUNROLL];
     const struct nbody_body *rest = sources + (source_count & ~(nunroll - 1));
     const struct nbody_body *end = sources + source_count;
     if (ant_vector_bits()) {
-        nbody_pull_rvv(targets, accelerations, target_count, sources, end, softening_squared);
+        nbody_forces_rvv(targets, accelerations, target_count, sources, end, softening_squared);
         return;
     }
     for (size_t i = 0; i < target_count; i += nmulti) {
