@@ -1,3 +1,9 @@
+import signal
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def pytest_unconfigure(config):
     """Ends the output with the line that CI reads."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")

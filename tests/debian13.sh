@@ -1,14 +1,16 @@
 #!/bin/sh
-# Usage: debian13.sh
+# Usage: debian13.sh [backports]
 #
 # Unpacks Debian 13's QEMU, OpenSBI and cross compiler into .cache/debian13, once, and installs
 # nothing. Then these work on Debian 12:
 #     QEMU=.cache/debian13/bin/qemu-system-riscv64 (or riscv32)
 #     CROSS_COMPILE=.cache/debian13/bin/riscv64-unknown-elf-
+# With `backports`, it unpacks only the newer QEMU from there, into .cache/debian13-backports.
 set -eu
 cd "$(dirname "$0")/.."
-mkdir -p .cache/debian13
-cd .cache/debian13
+backports=${1:+-backports}
+mkdir -p ".cache/debian13$backports"
+cd ".cache/debian13$backports"
 exec >&2 9>lock
 flock 9
 [ -e ready ] && exit 0
@@ -27,8 +29,12 @@ unpack() {
     fi
     # mmdebstrap reads none of the machine's settings, such as its proxy, by itself.
     apt-config dump Acquire::http Acquire::https >apt.conf
-    mmdebstrap --quiet --variant=extract --mode=chrootless --aptopt="$PWD/apt.conf" \
-        --include=qemu-system-riscv,opensbi,gcc-riscv64-unknown-elf trixie root "$archive"
+    set -- --include=qemu-system-riscv,opensbi,gcc-riscv64-unknown-elf trixie root "$archive"
+    if [ "$backports" ]; then
+        echo 'APT::Default-Release "trixie-backports";' >>apt.conf
+        set -- --include=qemu-system-riscv trixie root "$archive" "deb $archive trixie-backports main"
+    fi
+    mmdebstrap --quiet --variant=extract --mode=chrootless --aptopt="$PWD/apt.conf" "$@"
 }
 
 # Usage: wrap WRAPPER PROGRAM [ARGUMENTS]. The programs need Debian 13's own loader and libraries.
@@ -49,8 +55,12 @@ libraries=root/usr/lib/$(cc -print-multiarch)
 loader=$(echo "$libraries"/ld-linux*)
 mkdir bin passes
 for program in root/usr/bin/qemu-system-riscv* root/usr/bin/riscv64-unknown-elf-*; do
-    wrap "bin/${program##*/}" "$program"
+    [ -e "$program" ] && wrap "bin/${program##*/}" "$program"
 done
+if [ "$backports" ]; then
+    touch ready
+    exit 0
+fi
 # The compiler starts programs of its own, and has to find those wrapped too.
 # shellcheck disable=SC2016 # the wrapper expands it
 wrap bin/riscv64-unknown-elf-gcc root/usr/bin/riscv64-unknown-elf-gcc '-B"$top/passes/"'

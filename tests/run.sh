@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: run.sh test | test-full | lint | bench [--ONLY=pytest's -k expression]
+# Usage: run.sh test | test-full | lint | bench | figures [--ONLY=the tests or tables to pick]
 set -eu
 cd "$(dirname "$0")/.."
 # The tests run make themselves, and must not inherit this one's options.
@@ -32,6 +32,7 @@ case $goal in
 test) exec pytest -q -n auto --dist worksteal -m 'not full' -k "$only" tests ;;
 test-full) exec pytest -q -n auto --dist worksteal -k "$only" tests ;;
 lint) exec pytest -q -n auto tests/test_lint.py ;;
+figures) PYTHONPATH=tests exec python -m bench.figures "$only" ;;
 bench)
     python tests/bench/model_speed.py
     exec python tests/bench/openmp.py

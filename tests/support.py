@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parents[1]
 ANTLER = ROOT / "qemu" / "bin" / "antler"
 SHARED = ROOT.parent / "shared"
 TIMINGS = ("chip", "ideal", "native")
+WORKLOADS = {
+    app.name for app in ROOT.glob("apps/*/*/") if app.parent.name not in ("micro", "include")
+}
 TIME_LIMIT = int(os.environ.get("ANTLER_TEST_SECONDS", "300"))
 
 

@@ -8,14 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from antler import build, options
+from antler import build
+from antler.config import options
 from support import ROOT
 
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
-ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/glibc"]
+ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/libc/host"]
 ON_OTHER_BOARDS = {
     "vexriscv": ["hal/boards/vexriscv", "hal/riscv/locked.c"],
     "vexriscv-model": ["hal/boards/vexriscv-model"],
+    "rocket": ["hal/boards/rocket"],
+    "litex-rocket": ["hal/boards/litex-rocket"],
     "litex-smp": ["hal/boards/litex-smp"],
     "template": ["hal/boards/template"],
     **{str(folder): [folder] for folder in sorted(ROOT.glob("tests/boards/*"))},
@@ -47,8 +50,9 @@ def tidy(sources, board):
             flag = subprocess.getoutput("clang -print-resource-dir") + "/include"
         if width := re.match(r"-march=rv(\d+)", flag):
             flags.append(f"--target=riscv{width[1]}-unknown-elf")
-        if not flag.startswith(("-specs=", "-misa-spec=")):  # GCC's alone
+        if not flag.startswith(("-specs=", "-misa-spec=", "-fno-inline-atomics")):  # GCC's alone
             flags.append(flag + "1" * flag.endswith("="))  # what a csr.json would give
+    flags += ["-iquote", "qemu/model"]
     flags += ["-std=gnu11", '-DHAL_BOARD_NAME=""', "-Xclang", "-analyzer-config"]
     flags += ["-Xclang", "max-nodes=20000"]  # the default takes three times as long
     is_content("clang-tidy", "--quiet", *sources, "--", *flags)
@@ -99,7 +103,7 @@ def test_shellcheck():
         (["apps"], r'include [<"](hal|boot|runtime)/|\bhal_[a-z]'),
         (["apps", "runtime"], r"__atomic_|__sync_|stdatomic|\bcsr[rwsc]|#\s*if.*(BOARD|__riscv)"),
         (["boot", "hal"], r'include [<"](runtime|apps|antler)'),
-        (["qemu/model"], r'include "(?!hal/device\.h)\w+/'),
+        (["qemu/model"], r'include "(hal/(?!(device|events)\.h)|boot/|runtime/|apps/)'),
     ],
 )
 def test_layers(folders, forbidden):

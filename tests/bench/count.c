@@ -3,14 +3,11 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "qemu/model/qemu_api.h"
+#include "qemu/model/plugin/qemu_api.h"
 
 void qemu_plugin_register_atexit_cb(uint64_t plugin, void (*callback)(uint64_t plugin, void *data),
                                     void *data);
 
-#ifndef PLUGIN_INTERFACE
-#define PLUGIN_INTERFACE 1
-#endif
 int qemu_plugin_version = PLUGIN_INTERFACE;
 
 static _Atomic uint64_t instructions;
@@ -20,8 +17,7 @@ static void count(unsigned vcpu, void *size) {
     instructions += (uintptr_t)size;
 }
 
-static void translate(uint64_t plugin, struct qemu_plugin_tb *block) {
-    (void)plugin;
+static void translate(QEMU_TRANSLATE_PARAMETERS(struct qemu_plugin_tb *block)) {
     qemu_on_execute(block, 0, count, (void *)qemu_plugin_tb_n_insns(block));
 }
 
@@ -32,7 +28,7 @@ static void print(uint64_t plugin, void *unused) {
 
 int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc, char **argv) {
     (void)info, (void)argc, (void)argv;
-    qemu_plugin_register_vcpu_tb_trans_cb(plugin, translate);
+    qemu_on_translate(plugin, translate);
     qemu_plugin_register_atexit_cb(plugin, print, NULL);
     return 0;
 }

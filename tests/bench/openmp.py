@@ -19,11 +19,11 @@ TIME_LIMIT = 600
 # Each work of costs.c, with two sizes and its target.
 INSTRUCTIONS = {
     "fib_task": (18, 22, 130),
-    "deferred_task": (1000, 11000, None),
+    "deferred_task": (1000, 11000, 200),
     "lone_region": (1000, 11000, 200),
     "dynamic_iteration": (10000, 60000, 25),
 }
-CYCLES = {"region": (100, 1200), "barrier": (100, 400), "reduction": (20, None)}
+CYCLES = {"region": (100, 1200), "barrier": (100, 400), "reduction": (20, 4500)}
 
 
 def run(*command, **arguments):

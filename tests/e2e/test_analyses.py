@@ -1,6 +1,7 @@
 """TRACE, PROFILE, CHARACTERIZE, ISOLATE and the estimate of energy."""
 
 import io
+import json
 import resource
 import tracemalloc
 from collections import Counter
@@ -8,8 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from antler import job, options
-from antler.analyses import trace
+from antler import job
+from antler.analysis import trace
+from antler.config import options
 from antler.errors import Failure
 from support import ROOT, TIME_LIMIT, refusal, report, reports, run
 from trace_format import checked_events
@@ -28,7 +30,8 @@ def line_with(comment, source=ANALYSED):
 
 
 def without_findings(reports_):
-    return [{k: v for k, v in r.items() if k not in ("profile", "character")} for r in reports_]
+    findings = ("profile", "character", "stats")
+    return [{k: v for k, v in r.items() if k not in findings} for r in reports_]
 
 
 def assert_cycles_add_up(got):
@@ -49,7 +52,9 @@ def analysed(tmp_path_factory):
 
 def test_the_kernels_are_isolated_and_no_analysis_changes_a_report(tmp_path):
     job_ = {"app": ",".join(KERNELS), "class_": "test", "harts": 6, "clusters": 3}
-    got = reports(**job_, isolate=1, profile=1, characterize=1, trace=tmp_path / "run.json")
+    got = reports(
+        **job_, isolate=1, profile=1, characterize=1, stats=1, trace=tmp_path / "run.json"
+    )
     assert without_findings(got) == reports(**job_)
     for each in got:
         assert_cycles_add_up(each)
@@ -143,7 +148,7 @@ def test_a_timeline_of_256_harts(tmp_path):
 
 @pytest.fixture
 def long_timeline(tmp_path):
-    events = (trace.EVENT.pack(trace.WAIT, 0, 0, 0, i, i + 1, 0) for i in range(30_000))
+    events = (trace.EVENT.pack(trace.WAIT, 0, 0, 0, i, i + 1, 0, 0) for i in range(30_000))
     (tmp_path / "events").write_bytes(b"".join(events))
     notes = SimpleNamespace(cluster_of={0: 0}, clusters=1, spans=[])
     return tmp_path / "run.json", tmp_path / "events", trace.Timeline(notes, None, 400)
@@ -192,6 +197,7 @@ def test_control_words_are_allowed(trespass):
         ("dram", "in the heap of DRAM"),
         ("memset", "in the heap of DRAM"),
         ("remote", "in the heap of cluster 0"),
+        ("freed", "in the heap of cluster 0"),
         ("global", "in large_global, a variable of 4097 bytes"),
         ("stack", "of hart 2's stack"),
         ("variable", "of the variables of cluster 0"),
@@ -249,9 +255,9 @@ def test_no_analysis_changes_a_report_in_other_modes(given, tmp_path):
 
 
 @pytest.mark.full
-def test_a_run_that_times_out_writes_no_timeline(tmp_path):
+def test_an_app_that_times_out_leaves_its_timeline_so_far(tmp_path):
     done = run(app="tsp", class_="default", harts=4, trace=tmp_path / "run.json", timeout=2)
-    assert (done.returncode, list(tmp_path.iterdir())) == (124, [])
+    assert done.returncode == 124 and json.loads((tmp_path / "run.json").read_text())["traceEvents"]
 
 
 @pytest.mark.full

@@ -9,8 +9,8 @@ import pytest
 
 from antler import soc
 from antler.runners import verilator
+from antler.runners.frames import FramedConsole
 from antler.soc import bitstream, memory
-from antler.standalone.frames import FramedConsole
 from support import TIME_LIMIT, command, report
 
 ROUTING_SECONDS = 12 * TIME_LIMIT

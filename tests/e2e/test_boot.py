@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from antler import job
-from antler.options import Options
+from antler.config.options import Options
 from support import ROOT, TIME_LIMIT, cases_in, refusal
 
 HARTS, SYNC = ROOT / "tests/target/harts.c", ROOT / "tests/target/sync.c"

@@ -1,11 +1,13 @@
-"""antler-cc and antler-c++, as build systems call them."""
+"""antler-gcc and the other tools, as build systems call them."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from support import ANTLER, ROOT, TIME_LIMIT, refusal, run
+from sweeps import antler
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 HEADERS = sorted(
@@ -37,6 +39,77 @@ def test_stages(tmp_path):
     assert "link it with antler-cc" in refusal(program=tmp_path / "a.o")
     assert "gcc version" in cc("-v").stderr
     assert "one static image" in cc("-shared", "a.o", cwd=tmp_path, status=1).stderr
+
+
+CROSS_MAKEFILE = """
+CC := $(CROSS_COMPILE)gcc
+main: main.o libsum.a
+\t$(CC) $(if $(findstring gcc,$(CC)),-fopenmp) $^ -o $@
+\t$(CROSS_COMPILE)strip -g $@
+\t$(CROSS_COMPILE)nm $@
+libsum.a: sum.c
+\t$(CC) -flto -fopenmp -c $<
+\t$(CROSS_COMPILE)gcc-ar rc $@ sum.o
+\t$(CROSS_COMPILE)gcc-ranlib $@
+"""
+
+
+def test_a_makefile_with_cross_compile(tmp_path):
+    project = shutil.copytree(ROOT / "tests/outside", tmp_path / "project")
+    (project / "Makefile").write_text(CROSS_MAKEFILE)
+    (project / "numbers").write_text("4 9 16\n")
+    env = {"PATH": f"{ANTLER.parent}:{os.environ['PATH']}"}
+    done = antler(["make", "CROSS_COMPILE=antler-"], cwd=project, env=env)
+    assert done.returncode == 0 and " T main\n" in done.stdout, done.stderr
+    assert run(project, program="main", harts=4, args="numbers").stdout == "9 on 4 threads\n"
+    assert "for your own Makefiles" in refusal(app="fast", cross_compile=f"{ANTLER}-")
+
+
+CONFIGURE = """
+AC_INIT([sum], [1])
+AC_PROG_CC
+AC_OPENMP
+AC_CHECK_FUNCS([getline popen])
+AC_CHECK_LIB([z], [inflate])
+AC_CHECK_SIZEOF([long])
+AC_CONFIG_FILES([found])
+AC_OUTPUT
+"""
+
+
+@pytest.mark.full
+def test_autoconf(tmp_path):
+    (tmp_path / "configure.ac").write_text(CONFIGURE)
+    (tmp_path / "found.in").write_text("@OPENMP_CFLAGS@ @DEFS@")
+    for words in ["autoconf"], ["./configure", "--host=riscv64-unknown-elf", f"CC={ANTLER}-gcc"]:
+        assert antler(words, cwd=tmp_path).returncode == 0
+    found = set((tmp_path / "found").read_text().split())
+    assert found >= {"-fopenmp", "-DHAVE_GETLINE=1", "-DSIZEOF_LONG=8"}
+    assert not found & {"-DHAVE_POPEN=1", "-DHAVE_LIBZ=1"}
+
+
+@pytest.mark.full
+def test_cmake_with_a_checkout(tmp_path):
+    toolchain = ROOT / "qemu/share/antler/toolchain.cmake"
+    lto = "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"
+    for words in (
+        ["cmake", "-S", ROOT / "tests/outside", "-B", ".", "--toolchain", toolchain, lto],
+        ["cmake", "--build", "."],
+        ["ctest", "--no-tests=error", f"--timeout={TIME_LIMIT}"],
+    ):
+        done = antler(words, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert f"CMAKE_AR:FILEPATH={ANTLER}-ar\n" in (tmp_path / "CMakeCache.txt").read_text()
+
+
+@pytest.mark.full
+def test_every_tool_under_the_prefix(tmp_path):
+    tools = {file.name.removeprefix("antler-") for file in ANTLER.parent.glob("antler-*")}
+    for tool in tools - {"binutils"}:
+        assert "Free Software Foundation" in cc("--version", driver=tool).stdout
+    assert "ant_on_all" in cc(driver="cpp", input="#include <antler.h>").stdout
+    cc("--board=virt32", "-o", tmp_path / "a.o", driver="as", input="nop\n")
+    assert "elf32-littleriscv" in cc("-f", tmp_path / "a.o", driver="objdump").stdout
 
 
 def test_our_headers_suit_c89():

@@ -39,7 +39,7 @@ def test_break_on_hart_37_step_and_go_on(machine):
     assert status == 0, text
     assert re.search(r"Temporary breakpoint \d+, .* at (\./)?apps/micro/overhead/app.c", text)
     assert re.search(r"Thread 38 hit Breakpoint \d+, ant_barrier", text)
-    assert re.search(r"#1 .* time_barriers .*at (\./)?apps/micro/overhead/app.c:\d+", text)
+    assert re.search(r"#1 .* time_barriers .*at (\./)?apps/micro/overhead/measure.c:\d+", text)
     assert re.search(r"cluster 2\n(  hart .*\n){5}  hart 37 runs", text)
     assert text.count("verified      true") == 2
 

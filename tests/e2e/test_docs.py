@@ -6,11 +6,16 @@ import subprocess
 
 import pytest
 
-from antler import cli, job, options
+from antler import job
+from antler.commands import COMMANDS
+from antler.config import options
+from bench import figures
 from support import ROOT, TIME_LIMIT
 
 APPS_PAGE = ROOT / "docs/apps.md"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+QUICK_TABLES = "headline", "machine", "rtl_summary", "rtl_rocket", "rtl_vexriscv"
+NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
 
 
 def anchors(page):
@@ -32,7 +37,7 @@ def test_every_link_leads_somewhere_and_every_page_has_one():
 
 def test_every_command_and_option_is_listed():
     listed = re.findall(r"`(?:make )?(\w+)", (ROOT / "docs/commands.md").read_text())
-    assert {*cli.COMMANDS, *options.FIELDS} - set(listed) == set()
+    assert {*COMMANDS, *options.FIELDS} - set(listed) == set()
 
 
 @pytest.mark.full
@@ -49,6 +54,7 @@ def test_the_tutorial(tmp_path):
     runs = map(json.loads, (tmp_path / "cubes/results.jsonl").read_text().splitlines())
     default, wide = (run["cycles"] for run in runs if run["harts"] == 256)
     assert wide < 62_500 < default and (tmp_path / "cubes/speedup.png").exists()
+    assert "for locks" in done.stderr and "mandelbrot.c:29 in draw" in done.stderr
 
 
 def test_every_workload_is_listed_with_its_parameters():
@@ -58,3 +64,21 @@ def test_every_workload_is_listed_with_its_parameters():
     assert {name: set(re.findall(r"\w+", listed)) for name, listed in rows} == {
         app.app: {entry["parameter"] for entry in app.parameters} - {"seed"} for app in workloads
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        pytest.param(name, text, id=name, marks=() if name in QUICK_TABLES else pytest.mark.full)
+        for _, name, text in figures.printed()
+    ],
+)
+def test_a_table_of_figures_is_up_to_date(name, printed):
+    """Within 2% or a last digit, for a change to the image moves the races a little."""
+    if not subprocess.getoutput("riscv64-unknown-elf-gcc -dumpversion").startswith("12."):
+        pytest.skip("the figures are GCC 12's")
+    old, new = (NUMBER.split(text.replace(",", "")) for text in (printed, figures.measured(name)))
+    assert old[::2] == new[::2], "run 'make figures'"
+    for before, now in zip(old[1::2], new[1::2], strict=True):
+        digit = 10 ** -len(before.partition(".")[2])
+        assert float(now) == pytest.approx(float(before), rel=0.02, abs=digit), "run 'make figures'"

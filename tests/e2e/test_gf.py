@@ -73,7 +73,7 @@ def test_photograph():
 
 
 @pytest.mark.parametrize("sides", ["width=1 height=1", "width=777 height=555"])
-def test_spoilt_output_fails_whole_or_sampled(sides):
+def test_spoilt_output_fails(sides):
     done = run(app="gf", harts=3, args=sides, spoil=1, format="json")
     assert done.returncode == 1
     assert json.loads(done.stdout)["verified"] is False

@@ -69,7 +69,7 @@ def contents(prefix):
 def test_a_make_project_builds_with_an_installation(tmp_path):
     make(ROOT, "install", f"DESTDIR={tmp_path}/stage", "PREFIX=/opt/my tools")
     user = User((tmp_path / "stage/opt/my tools").rename(tmp_path / "moved tools"), tmp_path)
-    user("make", "CC=antler-cc")
+    user("make", "CC=antler-gcc", "AR=antler-ar")
     assert user.sums("main", 4)
     assert user.verifies("--app=fast", "--class=test", "--harts=4")
     assert (user.folder / "sum.d").read_text() == "sum.o: sum.c sum.h\n"

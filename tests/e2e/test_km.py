@@ -124,11 +124,15 @@ def test_spoilt_output_fails(args):
     [
         ({"args": "points=5 k=6"}, "more than the number of points"),
         ({"args": "points=67108864 dims=4096"}, "memory"),
-        ({"args": "points=9 k=2 dims=4096", "harts": 2, "scratch": "64K"}, "scratch"),
     ],
 )
 def test_refusals(options, cause):
     assert cause in refusal(app="km", **options)
+
+
+def test_a_point_larger_than_the_free_scratch_goes_to_dram():
+    done = run(app="km", args="points=9 k=2 dims=4096", harts=2, scratch="32K")
+    assert done.returncode == 0 and "is in DRAM, which is slower" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import on_every_chip, random_image, refusal, report, tracks
+from support import on_every_chip, random_image, report, run, tracks
 
 
 def drawn(centres, radii, width, height):
@@ -57,7 +57,8 @@ def test_noise_taken_for_cells_is_still_checked(tmp_path):
 
 @pytest.mark.full
 def test_too_little_scratch():
-    assert "scratch" in refusal(app="leukocyte", class_="test", harts=2, scratch="20K")
+    done = run(app="leukocyte", class_="test", harts=2, scratch="20K")
+    assert done.returncode == 0 and "is in DRAM, which is slower" in done.stderr
 
 
 @pytest.mark.full

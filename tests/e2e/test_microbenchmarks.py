@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from antler import chip
+from antler.config import chip
 from support import all_full, refusal, report, reports, run
 
 ALL = "stanza,latency,bandwidth,flops,features"
@@ -62,10 +62,11 @@ def test_features_follows_a_chip_file(tmp_path):
 
 
 def test_the_xeon_phi_has_its_latencies():
-    got = report(app="latency", chip="xeon-phi", harts=2, args="bytes=1048576")["result"]
+    """On a ring of two cores. The paper's 238 and 340 cycles are means over one of 60."""
+    got = report(app="latency", chip="xeon-phi", harts=2, args="bytes=2097152")["result"]
     names = ["scratch_latency", "cache_latency", "other_hart_latency", "dram_latency"]
-    assert [got[name] for name in names] == near([6, 25, 238, 340])
-    assert (got["cache_bytes"], got["line_bytes"]) == (512 << 10, 64)
+    assert [got[name] for name in names] == near([6, 6, 25 + 3 * 56 + 2, 25 + 56 + 214])
+    assert (got["cache_bytes"], got["line_bytes"]) == (32 << 10, 64)
 
 
 @pytest.mark.full

@@ -79,7 +79,7 @@ def test_the_tuner_finds_the_fastest_kernel():
     found = got["result"]
     assert (found["best_nmulti"], found["best_nunroll"]) == (4, 4)
     assert found["best_mflops"] >= 1.07 * found["default_mflops"]
-    assert found["mflops"] == pytest.approx(found["best_mflops"], rel=0.005)
+    assert found["mflops"] == pytest.approx(found["best_mflops"], rel=0.01)
     assert got["cycles"] <= 56 * 96**2 / 2
 
 

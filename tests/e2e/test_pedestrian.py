@@ -7,7 +7,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from support import ROOT, random_image, refusal, report, saved_frames
+from support import ROOT, random_image, refusal, report, run, saved_frames
 
 CASCADE = ROOT / "tests/data/cascade.xml"
 CASCADES = Path("/usr/share/opencv4/haarcascades")
@@ -76,7 +76,7 @@ def test_a_refusal_names_the_cascade_and_the_line(tmp_path):
 
 @pytest.mark.full
 def test_limits(tmp_path):
-    assert "scratch" in refusal(app="pedestrian", class_="test", harts=2, scratch="24K")
+    assert "raise SCRATCH" in run(app="pedestrian", class_="test", harts=2, scratch="24K").stderr
     Image.fromarray(random_image(640, 480)).save(tmp_path / "a.png")
     assert "8192 windows" in refusal(app="pedestrian", input=f"{tmp_path}/a.png,{CASCADE}", harts=2)
 

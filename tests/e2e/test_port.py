@@ -17,11 +17,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from antler import board as boards
-from antler import build, options
-from antler.standalone import parts
-from antler.standalone.elf import Elf
-from support import ROOT, TIME_LIMIT, command, random_image, refusal, report, run
+from antler import build, job
+from antler.build import parts
+from antler.config import board as boards
+from antler.config import options
+from antler.elf.image import Elf
+from support import ROOT, TIME_LIMIT, all_full, command, random_image, refusal, report, run
 
 BARE = ROOT / "tests/programs/bare.c"
 KIB = 1024
@@ -212,6 +213,11 @@ def test_the_runtime_without_a_c_library(port, tmp_path):
     assert re.search(rb"\nright\r\n@x1 3 ", log), log
 
 
+@pytest.mark.parametrize("app", ["lu", *all_full("fn", "tsp")])
+def test_the_apps_that_fit_in_128_kib(port, app):
+    assert report(board=port, app=app)["verified"]
+
+
 @pytest.mark.full
 def test_a_fault_in_a_log_gets_its_source_line(port, tmp_path):
     image(tmp_path, board=port, src=BARE, cflags="-nolibc", args="trap")
@@ -252,25 +258,18 @@ def test_a_wrong_board_toml_is_refused(text, words, tmp_path):
     assert words in refusal(board=tmp_path, app="fast")
 
 
-def test_all_leaves_out_the_microbenchmarks():
-    folders = {str(file.parent) for file in parts.app_sources(options.parse({"APP": "all"}))}
-    assert "apps/cap/lu" in folders and not {"apps/micro/latency", "apps/selftest"} & folders
+def test_the_folders_tell_the_apps_and_the_workloads():
+    with job.built(options.parse({})) as built:
+        apps = built.apps()
+    assert set(parts.shipped_apps()) == set(apps)
+    assert set(parts.workloads()) == {name for name in apps if not apps[name].microbenchmark}
 
 
 @pytest.mark.full
 def test_each_app_links_alone(tmp_path):
     """From virt's objects, which are built anyway."""
-    firmware = build.firmware(options.parse({}))
-    names = [
-        name.decode()
-        for file in parts.app_sources(options.parse({}))
-        for name in parts.APP.findall((ROOT / file).read_bytes())
-    ]
-    assert len(names) == apps_in(firmware.image, 8)
-    for name in names:
-        sources = parts.app_sources(options.parse({"APP": name}))
-        objects = [str(firmware.folder / file.with_suffix(".o")) for file in sources]
-        objects = [file for file in objects if "standalone/small" not in file]
-        flags = ["-Wl,--strip-debug"]
-        subprocess.run(build.link_command(firmware, objects, flags, tmp_path / "a.elf"), check=True)
-        assert apps_in(tmp_path / "a.elf", 8) == 1, name
+    for name in parts.shipped_apps():
+        firmware, objects = parts.objects(options.parse({}), [name])
+        inputs, flags = list(map(str, objects)), ["-Wl,--strip-debug"]
+        subprocess.run(build.link_command(firmware, inputs, flags, tmp_path / "a.elf"), check=True)
+        assert apps_in(tmp_path / "a.elf", 8) == 1

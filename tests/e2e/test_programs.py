@@ -84,5 +84,5 @@ def test_an_app_outside_the_tree(tmp_path):
 
 def test_an_app_may_use_the_names_of_shipped_ones(tmp_path):
     source = (EXAMPLES / "apps/squares/app.c").read_text().replace("(squares, .", "(fast, .")
-    (tmp_path / "app.c").write_text(source + "int feed_open, stencil_run, harness;\n")
+    (tmp_path / "app.c").write_text(source + "int reader_open, stencil_run, harness;\n")
     assert report(app_dir=tmp_path, app="fast", class_="test", harts=1)["params"] == {"count": 1000}

@@ -8,7 +8,7 @@ from support import ROOT, all_full, report, run
 
 BROKEN = ROOT / "tests/boards/broken"
 FAULTS = re.findall(
-    r"\w+", re.search(r"enum fault {(.*)}", (BROKEN / "hal_board.h").read_text())[1]
+    r"\w+", re.search(r"enum fault {([^}]*)}", (BROKEN / "hal_board.h").read_text())[1]
 )
 
 
@@ -23,6 +23,9 @@ def broken(fault, **options):
         {"harts": 35, "io_harts": 2},
         *all_full(
             broken("NONE"),
+            broken("NO_WFI"),
+            *(broken(fault, harts=1) for fault in ("NONE", "NO_WFI", "NO_ALARM", "DEAF")),
+            {"harts": 1, "board": "virt-sbi", "timing": "native"},
             {"board": "template"},
             {"harts": 512},
             {"harts": 9, "board": "virt-sbi", "timing": "native"},
@@ -56,3 +59,10 @@ def test_the_broken_promise_is_named(fault, message):
     done = run(**broken(fault, harts=3 if fault == "NONE" else 2))
     assert (done.returncode, done.stdout) == (1, "")
     assert re.fullmatch(f"antler: selftest: {message}.*\n", done.stderr), done.stderr
+
+
+@pytest.mark.parametrize("harts", [1, 2])
+def test_a_counter_that_stops_in_wfi(harts):
+    done = run(**broken("STOPS", harts=harts))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert re.match(r"antler: selftest: counter: hart \d sees \S+ stop in wfi", done.stderr)

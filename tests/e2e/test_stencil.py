@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from antler.formats import volume
-from support import on_every_chip, random_floats, refusal, report
+from support import on_every_chip, random_floats, refusal, report, run
 
 full = pytest.mark.full
 
@@ -82,11 +82,14 @@ def test_refused_files(tmp_path, grid, kept, cause):
 
 
 @full
-@pytest.mark.parametrize(
-    ("args", "cause"), [("beta=0.11", "unstable"), ("width=40000 height=3 depth=3", "scratch")]
-)
-def test_refusals(args, cause):
-    assert cause in refusal(app="stencil", harts=1, args=args)
+def test_an_unstable_scheme_is_refused():
+    assert "unstable" in refusal(app="stencil", harts=1, args="beta=0.11")
+
+
+@full
+def test_rows_too_long_for_scratch_go_to_dram():
+    done = run(app="stencil", harts=1, args="width=40000 height=3 depth=3")
+    assert done.returncode == 0 and "is in DRAM, which is slower" in done.stderr
 
 
 @full

@@ -115,7 +115,7 @@ def test_killed_and_resumed(tmp_path, whole, kill, number):
         assert process.wait()
     with (out / "results.jsonl").open("a") as results:
         results.write(json.dumps(records(whole)[2])[:200])
-    (out / ".draft").write_text("half")
+    (out / store.DRAFT).write_text("half")
 
     sweep(out, qemu=gate.qemu, **SMALL)
     assert sorted(gate.log.read_text().split()) == ["1", "2", "3", "4"]

@@ -129,7 +129,7 @@ def test_refused_files(tmp_path, towns, distance, cause):
 
 
 def test_too_little_scratch():
-    assert "scratch" in refusal(app="tsp", harts=2, scratch="24K", args="towns=32")
+    assert "scratch" in refusal(app="tsp", harts=2, scratch="8K", args="towns=8")
 
 
 def test_instructions():

@@ -1,4 +1,4 @@
-"""Runs on the RTL of the VexRiscv cores. test_chips.py runs all seven kernels there."""
+"""Runs on the RTL of the VexRiscv cores. tests/rtl runs all seven kernels there."""
 
 import json
 import re

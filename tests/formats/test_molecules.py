@@ -66,3 +66,9 @@ def test_opendx_has_z_changing_fastest(tmp_path):
     head, rest = (tmp_path / "out.dx").read_text().split("items 40 data follows")
     assert "gridpositions counts 2 4 5\norigin -1.5 0 2\ndelta 0.5 0 0\n" in head
     assert list(map(float, rest.split("attribute")[0].split())) == list(range(40))
+
+
+@pytest.mark.parametrize("radius", ["nan", "inf", "1e9"])
+def test_the_radius_is_not_used(tmp_path, radius):
+    (tmp_path / "a.pqr").write_text(f"ATOM 1 N ALA 1 1.0 2.0 3.0 -0.5 {radius}\n")
+    assert pqr.read(tmp_path / "a.pqr")[0].tolist() == [[1, 2, 3, -0.5]]

@@ -5,8 +5,7 @@ import pytest
 from scipy import io
 from scipy.sparse import csr_array, random
 
-from antler import text
-from antler.formats import graph, sparse
+from antler.formats import graph, sparse, text
 
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
 # Node 0 has the last arc, and nodes 1 and 2 share one.
@@ -42,13 +41,33 @@ def test_what_scipy_writes(tmp_path, symmetry, dense):
         ("2 2 2\n1 1 5\n2 2", "line 4: .* cut off"),
         ("2 2 1\n3 1 5\n", "line 3: '3' is not a row from 1 to 2"),
         ("2 2 1\n1 0 5\n", "line 3: '0' is not a column"),
-        ("2 2 1\n1 1 x\n", "line 3: .*'x' is not a number"),
         ("300000000 300000000 0\n", "line 2: that is too large"),
     ],
 )
 def test_wrong_matrices(file, reader, body, cause):
     with pytest.raises(ValueError, match=cause):
         reader.read(file(BANNER + body))
+
+
+@pytest.mark.parametrize("weight", ["inf", "-Infinity", "NaN", "1e999", "1,5", "NA", "heavy"])
+def test_a_weight_is_ignored_whatever_it_is(file, weight):
+    body = f"3 3 2\n1 2 {weight}\n2 3 1\n"
+    for content in (
+        BANNER + body,
+        BANNER.replace("real", "complex") + f"3 3 2\n1 2 0 {weight}\n2 3 1 1\n",
+        f"3\n0 1\n1 1\n2 0\n0\n2\n1 {weight}\n2 1\n",
+    ):
+        starts, targets, *_ = graph.read(file(content))
+        assert (starts.ravel().tolist(), targets.ravel().tolist()) == ([0, 1, 2, 2], [1, 2])
+    with pytest.raises(ValueError, match="line 3: in column 3"):
+        sparse.read(file(BANNER + body))
+
+
+@pytest.mark.parametrize("one", ["1", "1D0"])
+def test_only_a_zero_of_an_array_is_no_arc(file, capsys, one):
+    content = BANNER.replace("coordinate", "array") + f"2 2\n0\nnan\ninf\n{one}\n"
+    assert graph.read(file(content))[1].ravel().tolist() == [1, 0, 1]
+    assert "NaN entry is an arc" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("block", [1, 7, text.BLOCK])

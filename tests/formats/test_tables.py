@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from antler.formats import integers, points, rows
+from antler.formats import integers, points, rows, text
 from support import shared
 
 POINTS = [[1.5, -2], [30, 0.25], [5, 6]]
@@ -14,7 +14,7 @@ POINTS = [[1.5, -2], [30, 0.25], [5, 6]]
 @pytest.fixture(params=["quickly", "carefully"])
 def either_parser(request, monkeypatch):
     if request.param == "carefully":
-        monkeypatch.setattr(rows, "_quickly", lambda *_: None)
+        monkeypatch.setattr(rows, "_parse_block", lambda *_: None)
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,7 @@ def either_parser(request, monkeypatch):
         ("1.5,-2\n30,.25\n5,6\n", ""),
         ("1.5, -2,\n30, .25,\n,,\n5, 6,\n", ""),
         ("  1.5 \t-2\n 3D1   .25\n+5 6e0\n", ""),
+        ("```csv\n1.5,-2\n30,.25\n5,6\n```\n", ""),
         ("1,5;-2\n30;0,25\n5;6\n", ""),
         ("1,5\t-2\n30\t0,25\n5\t6\n", ""),
         ("1,5 -2\n30 0,25\n5 6\n", ""),
@@ -53,9 +54,9 @@ def test_points_as_people_save_them(read, capsys, either_parser, content, told):
 @pytest.mark.parametrize(
     ("content", "first", "told"),
     [
-        ("x,y\n1,.5\n2,.5\n3,.5\n", [1, 0.5], "call it 'id'"),
-        ("10,.5\n25,.5\n31,.5\n", [10, 0.5], "call it 'id'"),
-        (".5,0\n.5,1\n.5,1\n", [0.5, 0], "call it 'label'"),
+        ("x,y\n1,.5\n2,.5\n3,.5\n", [1, 0.5], "INPUT_COLUMNS=2"),
+        ("10,.5\n25,.5\n31,.5\n", [10, 0.5], "INPUT_COLUMNS=2"),
+        (".5,0\n.5,1\n.5,1\n", [0.5, 0], "INPUT_COLUMNS=1"),
         ("0,1\n.5,.5\n", [0, 1], "line 1 is read as data"),
         ("1,234;5\n6;7\n", [1.234, 5], "not as thousands"),
     ],
@@ -149,7 +150,9 @@ def test_a_fault_far_down(refusal):
 def test_a_large_file_needs_neither_the_slow_path_nor_much_memory(tmp_path, monkeypatch):
     keys = np.random.default_rng(1).integers(2**32, size=(1 << 18, 1), dtype=np.uint32)
     integers.write(tmp_path / "keys", [keys])
-    monkeypatch.delattr(rows, "_carefully")
+    monkeypatch.delattr(rows, "_parse_cells")
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 1 << 16)
+    integers.read(tmp_path / "keys")  # imports are not counted
     tracemalloc.start()
     (got,) = integers.read(tmp_path / "keys")
     peak = tracemalloc.get_traced_memory()[1]

@@ -5,8 +5,10 @@ import os
 
 import pytest
 
-from antler import chip, formats, text
+from antler import formats
+from antler.config import chip
 from antler.errors import Failure
+from antler.formats import text
 
 FILES = {
     "integers": "clé\n5\n3\n",
@@ -35,6 +37,23 @@ def test_savings(read, tmp_path, saving):
     assert chip.load(str(tmp_path / "c.toml")).values["dram.latency"] == 7
 
 
+@pytest.mark.parametrize("word", ["clé", "é", "µ", "°C", "€", "ÅÄÖ", "“a”", "x²", "Größe"])
+def test_short_files_keep_their_letters(tmp_path, word):
+    for content in (f"{word}\n5\n", f"{word}\n5\n\n", f"{word}\n5\n3\n", f"1,2,{word}"):
+        for encoding in ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"):
+            (tmp_path / "a").write_bytes(content.encode(encoding))
+            assert [block.text for block in text.blocks(tmp_path / "a")] == [content]
+
+
+@pytest.mark.parametrize("noise", [b"", b"\xe9", b"\0\xff\x81\xfe"])
+def test_a_capture_keeps_its_bytes(tmp_path, noise):
+    lines = [noise + b"boot\r\n", "@o1 é\n".encode()]
+    (tmp_path / "log").write_bytes(b"".join(lines))
+    assert list(text.byte_lines(tmp_path / "log")) == lines
+    (tmp_path / "log").write_bytes("boot\r\n@o1 é\n".encode("utf-16"))
+    assert list(text.byte_lines(tmp_path / "log")) == [b"boot\r\n", lines[1]]
+
+
 @pytest.mark.parametrize("kind", FILES)
 def test_files_end_at_any_byte_without_a_crash(read, kind):
     whole = FILES[kind].encode()
@@ -55,7 +74,7 @@ def test_files_end_at_any_byte_without_a_crash(read, kind):
         (b"1\n2\n3\0\n", "line 3: it is not text"),
         (gzip.compress(b"1\n" * 99)[:-9], "cut off"),
         ("1\n2\n".encode("utf-16")[:-1], "cut off"),
-        (b"1\n" + b"2" * 2 * text.LONGEST_LINE, "line 2: it is longer than"),
+        (b"1\n" + b"2" * 2 * text.MAX_LINE, "line 2: it is longer than"),
     ],
     ids=range(6),
 )

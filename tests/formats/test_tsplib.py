@@ -111,3 +111,10 @@ def test_tour(tmp_path):
     tour.write(tmp_path / "t", [np.array([[0], [2], [1]], np.int32)])
     wanted = "TYPE : TOUR\nDIMENSION : 3\nTOUR_SECTION\n1\n3\n2\n-1\nEOF\n"
     assert (tmp_path / "t").read_text().endswith(wanted)
+
+
+@pytest.mark.parametrize("diagonal", ["inf", "NaN", "-", "1e999", "\u221e"])
+def test_the_diagonal_may_hold_anything(read, diagonal):
+    head = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\n"
+    content = f"{head}EDGE_WEIGHT_SECTION\n{diagonal} 3\n4 {diagonal}\n"
+    assert read("tsplib", content).tolist() == [[0, 3], [4, 0]]

@@ -40,7 +40,7 @@ static struct segment segment_of(const uint32_t *bits, size_t count) {
     struct instruction code[8];
     for (size_t i = 0; i < count; i++)
         code[i] = decode(&model.chip, bits[i], false);
-    return core_segment(&model, code, count, 1000);
+    return core_segment(code, count, 1000);
 }
 
 CASE(a_segment_ends_before_what_synchronises) {
@@ -68,5 +68,5 @@ CASE(wrong_settings_are_refused) {
     struct chip chip = chip_with(NULL);
     CHECK(!chip_fault(&chip));
     CHECK(!chip_set(&chip, "dram.speed=1") && !chip_set(&chip, "dram.latency=1x"));
-    CHECK(chip_set(&chip, "cache.line=48") && chip_fault(&chip));
+    CHECK(chip_set(&chip, "cache.line=0") && chip_fault(&chip));
 }

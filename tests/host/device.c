@@ -7,7 +7,7 @@ static void take_turns(struct hart *hart) {
     uint64_t state = hart->index;
     for (int i = 0; i < 200; i++) {
         work(hart, 1 + random_below(&state, 3000));
-        sched_yield_to_earlier(&model, hart);
+        sched_yield_to_earlier(hart);
         CHECK(hart->clock >= latest_atomic);
         latest_atomic = hart->clock;
     }
@@ -34,11 +34,11 @@ static void wake_the_others(struct hart *hart) {
     if (hart->index == 0) {
         work(hart, 500);
         for (unsigned i = 1; i < 4; i++)
-            sched_wake(&model, hart, &harts[i]);
+            device_wake(hart, &harts[i]);
         return;
     }
     work(hart, hart->index == 3 ? 900 : 1);
-    CHECK(sched_sleep(&model, hart, HAL_IDLE, NEVER));
+    CHECK(sched_sleep(hart, HAL_IDLE, NEVER));
 }
 
 CASE(a_wake_up_travels_and_is_kept) {
@@ -51,8 +51,8 @@ CASE(a_wake_up_travels_and_is_kept) {
 }
 
 static void sleep_alone(struct hart *hart) {
-    CHECK(sched_sleep(&model, hart, HAL_IDLE, 7000));
-    CHECK(!sched_sleep(&model, hart, HAL_IDLE, NEVER));
+    CHECK(sched_sleep(hart, HAL_IDLE, 7000));
+    CHECK(!sched_sleep(hart, HAL_IDLE, NEVER));
 }
 
 CASE(only_a_sleep_without_a_deadline_is_a_deadlock) {
@@ -65,12 +65,12 @@ enum { BLOCK = 32768 };
 static void fetch_block(struct hart *hart) {
     struct hal_device_transfer transfer = {
         .to = scratch_of(hart->cluster), .from = DRAM, .row_bytes = BLOCK, .rows = 1};
-    char *from = model_ram(&model, transfer.from, BLOCK);
-    char *to = model_ram(&model, transfer.to, BLOCK);
+    char *from = model_ram(transfer.from, BLOCK);
+    char *to = model_ram(transfer.to, BLOCK);
     from[BLOCK - 1] = 1;
-    CHECK(dma_start(&model, hart, &transfer));
+    CHECK(dma_start(hart, &transfer));
     CHECK(!to[BLOCK - 1]);
-    CHECK(dma_wait(&model, hart, &transfer));
+    CHECK(dma_wait(hart, &transfer));
     CHECK(to[BLOCK - 1]);
 }
 
@@ -87,9 +87,12 @@ CASE(dma_stays_in_ram) {
     build(1, 1, NULL);
     struct hal_device_transfer transfer = {.to = DRAM, .from = DRAM, .row_bytes = 8, .rows = 3};
     transfer.to_stride = RAM / 2;
-    CHECK(!dma_start(&model, harts, &transfer));
+    CHECK(!dma_start(harts, &transfer));
     transfer.to_stride = UINT64_MAX / 2 + 1;
-    CHECK(!dma_start(&model, harts, &transfer));
+    CHECK(!dma_start(harts, &transfer));
+    transfer.to_stride = 0;
+    transfer.rows = UINT64_C(1) << 61;
+    CHECK(!dma_start(harts, &transfer));
 }
 
 static void read_counters(struct hart *hart) {
@@ -97,8 +100,8 @@ static void read_counters(struct hart *hart) {
     if (hart->index == 2)
         return;
     work(hart, hart->index ? 5000 : 1000);
-    sched_yield_to_earlier(&model, hart);
-    counters_read(&model, hart->clock, &counters);
+    sched_yield_to_earlier(hart);
+    counters_read(hart->clock, &counters);
     CHECK_EQUAL(counters.hart_cycles[HAL_COMPUTE], hart->index ? 6000 : 2000);
     CHECK_EQUAL(counters.hart_cycles[HAL_IDLE], hart->index ? 9000 : 1000);
     CHECK_EQUAL(counters.main_cycles[HAL_COMPUTE], 1000);

@@ -4,7 +4,8 @@
 
 static uintptr_t ids[4];
 static char arguments[32];
-static struct fdt_facts facts;
+static struct hal_range reserved[4];
+static struct fdt_info info;
 static uint8_t tree[4096];
 
 static size_t load(void) {
@@ -18,17 +19,30 @@ static size_t load(void) {
 /* From a block of just that size, so that AddressSanitizer sees any read beyond it. */
 static const char *read_tree(size_t size, unsigned ids_max, size_t arguments_max) {
     void *copy = memcpy(malloc(size ? size : 1), tree, size);
-    facts = (struct fdt_facts){0x80000000, ids, ids_max, arguments, arguments_max, 0, 0, 0, 0};
-    const char *fault = boot_fdt_read(copy, size, &facts);
+    info = (struct fdt_info){.address = 0x80000000,
+                             .ids = ids,
+                             .ids_max = ids_max,
+                             .arguments = arguments,
+                             .arguments_max = arguments_max,
+                             .reserved = reserved,
+                             .reserved_max = 4};
+    const char *fault = boot_fdt_read(copy, size, &info);
     free(copy);
     return fault;
 }
 
 CASE(it_finds_the_enabled_harts_and_the_right_bank) {
     CHECK(!read_tree(load(), 4, sizeof arguments));
-    CHECK(facts.hart_count == 3 && ids[0] == 6 && ids[1] == 2 && ids[2] == 7);
-    CHECK(facts.ram_start == 0x80000000 && facts.ram_end == 0x84000000);
-    CHECK(facts.timebase_hz == 10000000 && strcmp(arguments, "--hosted=1 --") == 0);
+    CHECK(info.hart_count == 3 && ids[0] == 6 && ids[1] == 2 && ids[2] == 7);
+    CHECK(info.ram.start == 0x80000000 && info.ram.end == 0x84000000);
+    CHECK(info.timebase_hz == 10000000 && strcmp(arguments, "--hosted=1 --") == 0);
+}
+
+CASE(it_sorts_the_reservations) {
+    const struct hal_range right[] = {
+        {0x82000000, 0x82001000}, {0x82008000, 0x82009000}, {0x83000000, 0x83001000}};
+    CHECK(!read_tree(load(), 4, sizeof arguments));
+    CHECK(info.reserved_count == 3 && memcmp(reserved, right, sizeof right) == 0);
 }
 
 CASE(it_drops_nothing_in_silence) {
@@ -52,7 +66,7 @@ CASE(a_damaged_tree_is_refused_or_makes_sense) {
         if (read_tree(size, 4, sizeof arguments))
             refused++;
         else
-            CHECK(facts.hart_count - 1 < 4 && facts.ram_start < facts.ram_end);
+            CHECK(info.hart_count - 1 < 4 && info.ram.start < info.ram.end);
         *byte = old;
     }
     CHECK_BETWEEN(refused, 5000, 19000);

@@ -1,4 +1,4 @@
-/* libFuzzer's entry to the device-tree reader: any bytes are refused, or give facts that boot can
+/* libFuzzer's entry to the device-tree reader: any bytes are refused, or give values that boot can
  * use. Every buffer has just its stated size, so that AddressSanitizer sees a step beyond it. */
 #include "boot/fdt.h"
 
@@ -6,28 +6,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { IDS_MAX = 4, ARGUMENTS_MAX = 32 };
+enum { IDS_MAX = 4, RESERVED_MAX = 3, ARGUMENTS_MAX = 32 };
 enum { TOTAL_SIZE = 4, SHORTEST = 8 }; /* where the header's length starts and ends */
 
 static void check_reading(const uint8_t *tree, size_t size) {
     uintptr_t ids[IDS_MAX];
+    struct hal_range reserved[RESERVED_MAX];
     char arguments[ARGUMENTS_MAX] = "";
-    struct fdt_facts facts = {
+    struct fdt_info info = {
         .address = 0x80000000,
         .ids = ids,
         .ids_max = IDS_MAX,
         .arguments = arguments,
         .arguments_max = ARGUMENTS_MAX,
+        .reserved = reserved,
+        .reserved_max = RESERVED_MAX,
     };
-    const char *fault = boot_fdt_read(tree, size, &facts);
+    const char *fault = boot_fdt_read(tree, size, &info);
     assert(memchr(arguments, 0, sizeof arguments));
     if (fault)
         return;
 
-    assert(facts.ram_start <= facts.address && facts.address < facts.ram_end);
-    assert(facts.timebase_hz);
-    assert(facts.hart_count >= 1 && facts.hart_count <= IDS_MAX);
-    for (unsigned i = 0; i < facts.hart_count; i++)
+    assert(info.ram.start <= info.address && info.address < info.ram.end);
+    for (unsigned i = 0; i < info.reserved_count; i++) {
+        assert(i ? reserved[i - 1].end < reserved[i].start : info.ram.start <= reserved[i].start);
+        assert(reserved[i].start < reserved[i].end && reserved[i].end <= info.ram.end);
+    }
+    assert(info.timebase_hz);
+    assert(info.hart_count >= 1 && info.hart_count <= IDS_MAX);
+    for (unsigned i = 0; i < info.hart_count; i++)
         for (unsigned j = 0; j < i; j++)
             assert(ids[i] != ids[j]);
 }

@@ -1,31 +1,5 @@
-/* Scratch, the network, DRAM, the caches, atomics and the calendars under them. */
+/* Scratch, DRAM, the default chip's cache and atomics, and what the quantum does to them. */
 #include "tests/host/rig.h"
-
-CASE(a_calendar_lets_an_early_booking_pass_a_later_one) {
-    struct calendar port;
-    struct calendar *path = &port;
-    calendar_init(&port, 8, 1 << 16);
-    CHECK_EQUAL(calendar_book(&path, 1, 1600, 8000), 2600);
-    CHECK_EQUAL(calendar_book(&path, 1, 160, 80), 170);
-    CHECK_EQUAL(calendar_book(&path, 1, 1700, 80), 2610);
-    CHECK_EQUAL(calendar_book(&path, 1, 1584, 256), 2626); /* half before, half after */
-}
-
-CASE(a_path_is_as_fast_as_its_narrowest_part) {
-    struct calendar wide;
-    struct calendar narrow;
-    calendar_init(&wide, 64, 1 << 16);
-    calendar_init(&narrow, 8, 1 << 16);
-    CHECK_EQUAL(calendar_book((struct calendar *[]){&wide, &narrow}, 2, 0, 6400), 800);
-}
-
-CASE(the_torus_wraps_round) {
-    build(16, 1, NULL);
-    CHECK_EQUAL(network_one_way(&model, 0, 1), 12);
-    CHECK_EQUAL(network_one_way(&model, 0, 3), 12);
-    CHECK_EQUAL(network_one_way(&model, 0, 15), 14);
-    CHECK_EQUAL(network_one_way(&model, 0, 10), 18);
-}
 
 CASE(scratch_costs_by_distance) {
     build(4, 1, NULL);
@@ -34,6 +8,32 @@ CASE(scratch_costs_by_distance) {
     CHECK_EQUAL(touch(harts, KIND_LOAD, scratch_of(1)), 24);
     CHECK_EQUAL(touch(harts, KIND_LOAD, scratch_of(3)), 28);
     CHECK_EQUAL(harts->spent[HAL_COMMUNICATION], 12 + 24 + 28);
+}
+
+CASE(a_bank_serves_a_word_a_cycle) {
+    build(1, 4, "cluster.banks=4");
+    for (unsigned i = 0; i < 4; i++)
+        CHECK_EQUAL(touch(hart_at(i, 0), KIND_LOAD, scratch_of(0) + 8 * i), 0);
+    for (unsigned i = 0; i < 4; i++)
+        CHECK_EQUAL(touch(hart_at(i, 160), KIND_LOAD, scratch_of(0) + 4 * 8 * i), i);
+}
+
+/* Each of four channels has 16 of the 64 bytes a cycle, and so takes 4 cycles over a line. */
+CASE(lines_queue_for_their_own_channel) {
+    build(8, 1, "dram.channels=4");
+    for (unsigned i = 0; i < 8; i++)
+        CHECK_EQUAL(touch(hart_at(i, 0), KIND_LOAD, line_at(i)), 100 + i / 4 * 4);
+    for (unsigned i = 0; i < 8; i++)
+        CHECK_EQUAL(touch(hart_at(i, 1600), KIND_LOAD, line_at(8 + 4 * i)), 100 + i * 4);
+}
+
+CASE(writes_may_have_a_bandwidth_of_their_own) {
+    build(2, 1, "dram.bytes_per_cycle=4");
+    CHECK_EQUAL(memory_stream(0, PLACE_DRAM, 0, 0, 6400), 1600);
+    CHECK_EQUAL(memory_stream(1, 1, PLACE_DRAM, 0, 6400), 3200);
+    build(2, 1, "dram.bytes_per_cycle=4 dram.write_bytes_per_cycle=8");
+    CHECK_EQUAL(memory_stream(0, PLACE_DRAM, 0, 0, 6400), 1600);
+    CHECK_EQUAL(memory_stream(1, 1, PLACE_DRAM, 0, 6400), 800);
 }
 
 CASE(the_cache_keeps_the_two_latest_lines_of_a_set) {
@@ -50,11 +50,10 @@ CASE(the_cache_keeps_the_two_latest_lines_of_a_set) {
 
 CASE(a_write_takes_the_line_from_other_harts) {
     build(2, 1, NULL);
-    harts[0].limit = harts[1].limit = NEVER;
-    model.queued = 0; /* one caller plays both harts */
     touch(&harts[0], KIND_LOAD, DRAM);
     touch(&harts[1], KIND_LOAD, DRAM);
     CHECK_EQUAL(touch(&harts[0], KIND_STORE, DRAM), 24);
+    work(&harts[1], 1000);
     CHECK_EQUAL(touch(&harts[1], KIND_LOAD, DRAM), 24);
     CHECK_EQUAL(touch(&harts[1], KIND_LOAD, DRAM), 0);
 }
@@ -102,5 +101,5 @@ static void share_falsely(struct hart *hart) {
 }
 
 CASE(false_sharing_costs_what_it_does_in_lockstep) {
-    compare_with_lockstep(share_falsely, 4, 1, WRITES * 50);
+    compare_with_lockstep(share_falsely, 4, 1, 4 * WRITES * 24);
 }

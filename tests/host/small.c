@@ -12,8 +12,8 @@
 #define snprintf small_snprintf
 #define vsnprintf small_vsnprintf
 #define strtod small_strtod
-#include "runtime/standalone/small/decimal.c"
-#include "runtime/standalone/small/printf.c"
+#include "runtime/libc/small/decimal.c"
+#include "runtime/libc/small/printf.c"
 #undef fprintf
 #undef printf
 #undef snprintf

@@ -1,18 +1,21 @@
 """Builds the C programs beside this file for the host, and runs them."""
 
+import contextlib
+import random
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from antler import chip
+from antler.config import chip
+from antler.errors import Failure
 from support import ROOT, TIME_LIMIT, cases_in
 
 HERE = Path(__file__).parent
-IN_QEMU = ("plugin", "machine", "turns")
-MODEL = [file for file in (ROOT / "qemu/model").glob("*.c") if file.stem not in IN_QEMU]
+LAYERS = ["sim", "isa", "network", "memory", "cpu", "device", "analysis", "plugin"]
 FLAGS = ["-std=gnu11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}"]
-FLAGS += ["-fsanitize=undefined", "-fno-sanitize-recover"]
+FLAGS += ["-fsanitize=undefined", "-fno-sanitize-recover", "-iquote", ROOT / "qemu/model"]
 
 
 def passes(name, folder, *inputs):
@@ -25,10 +28,81 @@ def passes(name, folder, *inputs):
     assert done.stdout.splitlines() == [f"ok {case}" for case in cases_in(source)]
 
 
-@pytest.mark.parametrize("name", ["core", "pipeline", "memory", "device", "vector"])
-def test_model(name, tmp_path):
+@pytest.fixture(scope="module")
+def objects(tmp_path_factory):
+    """The model's, by folder."""
+    found = {}
+    for folder in filter(Path.is_dir, (ROOT / "qemu/model").iterdir()):
+        out = tmp_path_factory.mktemp(folder.name)
+        subprocess.run(["cc", *FLAGS, "-c", *folder.glob("*.c")], cwd=out, check=True)
+        found[folder.name] = sorted(out.iterdir())
+    return found
+
+
+def symbols(files, which):
+    return set(subprocess.check_output(["nm", "-gj", which, *files], text=True).split())
+
+
+def test_the_models_folders_use_only_those_below(objects):
+    assert sorted(objects) == sorted(LAYERS)
+    for i, layer in enumerate(LAYERS[:-1]):
+        above = LAYERS[i + 1 :]
+        used = symbols(objects[layer], "--undefined-only")
+        assert not used & symbols([f for name in above for f in objects[name]], "--defined-only")
+        assert not [name for name in used if name.startswith("qemu_")]
+        for source in (ROOT / "qemu/model" / layer).iterdir():
+            included = re.findall(r'#include "(?:\.\./)?(\w+)/', source.read_text())
+            assert not set(included) & set(above), source
+
+
+@pytest.fixture(scope="module")
+def rig(objects):
+    """What a program that includes rig.h is built with."""
+    model = [file for layer in LAYERS[: LAYERS.index("analysis")] for file in objects[layer]]
     settings = ",".join(f'"{setting}"' for setting in chip.load("default").model_arguments())
-    passes(name, tmp_path, f"-DDEFAULT_CHIP={settings}", *MODEL)
+    return [f"-DDEFAULT_CHIP={settings}", *model]
+
+
+@pytest.mark.parametrize(
+    "name", ["core", "pipeline", "memory", "caches", "coherence", "network", "device", "vector"]
+)
+def test_model(name, rig, tmp_path):
+    passes(name, tmp_path, *rig)
+
+
+# Small caches, so that lines are evicted, and the ends of the other keys' ranges.
+CHOICES = {
+    "cache.size": [512, 2048],
+    "cache.ways": [1, 2, 8],
+    "cache.line": [8, 64, 256],
+    "cache.mshrs": [0, 1, 64],
+    "core.store_buffer": [0, 1, 64],
+    "l2.size": [0, 2048, 8192],
+    "l2.ways": [1, 4],
+    "l2.sharing": ["private", "cluster", "sliced"],
+    "coherence.protocol": ["directory", "distributed", "broadcast"],
+    "prefetch.streams": [0, 1, 64],
+    "prefetch.distance": [1, 64],
+    "prefetch.degree": [1, 64],
+    "prefetch.level": [1, 2],
+    "network.topology": ["torus", "mesh", "ring", "crossbar"],
+    "network.bytes_per_cycle": [1, 16384],
+    "network.link_bytes_per_cycle": [0, 3, 16384],
+    "dram.latency": [0, 100, 1_000_000],
+    "dram.channels": [1, 3, 64],
+    "model.quantum": [1, 10_000],
+}
+
+
+def test_random_chips_stay_coherent(rig, tmp_path):
+    draw, accepted = random.Random(1), []
+    while len(accepted) < 100:
+        settings = [f"{key}={draw.choice(values)}" for key, values in CHOICES.items()]
+        with contextlib.suppress(Failure):
+            chip.load("default", settings)
+            accepted.append(" ".join(settings) + "\n")
+    (tmp_path / "chips").write_text("".join(accepted))
+    passes("invariants", tmp_path, *rig)
 
 
 def test_device_tree(tmp_path):

@@ -15,7 +15,7 @@ static struct vector_segment *priced(const uint32_t *bits, size_t count) {
     struct instruction code[4];
     for (size_t i = 0; i < count; i++)
         code[i] = decode(&model.chip, bits[i], false);
-    struct segment segment = core_segment(&model, code, count, 1000);
+    struct segment segment = core_segment(code, count, 1000);
     return vector_segment(&model.chip, &segment, code);
 }
 
@@ -101,12 +101,13 @@ CASE(scalar_code_and_ideal_timing_keep_one_price) {
 
 CASE(a_remote_access_stalls_once_a_word) {
     build_with(256, NULL);
+    const struct instruction load = {.kind = KIND_LOAD, .ahead = 1};
     uint64_t scalar = touch(harts, KIND_LOAD, scratch_of(1));
     for (int turn = 0; turn < 2; turn++) {
         work(harts, 1);
         uint64_t before = harts->clock;
         for (int byte = 0; byte < (turn ? 32 : 8); byte++)
-            vector_access(&model, harts, scratch_of(1) + byte, KIND_LOAD, 1);
+            vector_access(harts, &load, scratch_of(1) + byte);
         CHECK_EQUAL(harts->clock - before, (turn ? 4 : 1) * scalar);
     }
 }

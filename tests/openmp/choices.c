@@ -108,6 +108,29 @@ static void stealing(void) {
     printf("%d\n", begun);
 }
 
+static size_t heaps_used(void) {
+    return ant_heap_info(ANT_CLUSTER).used + ant_heap_info(ANT_DRAM).used;
+}
+
+/* Thieves race the owner for a deque's only task, again and again. */
+static void contended(void) {
+#pragma omp parallel
+    {
+#pragma omp barrier /* every thread has its stack */
+#pragma omp master
+        {
+            size_t before = heaps_used();
+            for (int i = 0; i < 2000; i++) {
+#pragma omp task
+                for (int turns = i % 23; turns; turns--)
+                    __asm__ volatile("");
+#pragma omp taskwait
+            }
+            printf("%zu\n", heaps_used() - before);
+        }
+    }
+}
+
 static void barrier(void) {
 #pragma omp barrier
 }
@@ -140,6 +163,7 @@ int main(int argc, char **argv) {
         {"settings", settings},
         {"stack", stack},
         {"stealing", stealing},
+        {"contended", contended},
         {"lone_barrier", lone_barrier},
         {"barrier_in_task", barrier_in_task},
         {"offload", offload},

@@ -77,6 +77,17 @@ static long barrier(long count) {
     return count;
 }
 
+static long reduction_of_one(long count) {
+    double sum = 0;
+    for (long i = 0; i < count; i++) {
+#pragma omp parallel reduction(+ : sum)
+        sum = 1;
+    }
+    if (sum != (double)count * omp_get_max_threads())
+        abort();
+    return count;
+}
+
 static long reduction(long count) {
     double sum = 0;
     double squares = 0;
@@ -96,7 +107,7 @@ static const struct {
     {"fib_task", fib_task},       {"deferred_task", deferred_task},
     {"lone_region", lone_region}, {"dynamic_iteration", dynamic_iteration},
     {"region", region},           {"barrier", barrier},
-    {"reduction", reduction},
+    {"reduction", reduction},     {"reduction_of_one", reduction_of_one},
 };
 
 int main(int argc, char **argv) {

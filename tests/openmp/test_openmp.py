@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from antler import build, options
+from antler import build
+from antler.config import options
 from support import ROOT, TIME_LIMIT, errors, run
 
 HERE = Path(__file__).parent
@@ -135,6 +136,10 @@ def test_every_thread_steals(case):
     assert case("stealing", 9, clusters=3).stdout == "9\n"
 
 
+def test_a_deque_of_one_task_does_not_grow(case):
+    assert int(case("contended", 4, clusters=4).stdout) < 2048
+
+
 def test_variables(case):
     env = "OMP_NUM_THREADS=3,5 OMP_THREAD_LIMIT=6 OMP_SCHEDULE=Guided,7 OMP_MAX_TASK_PRIORITY=2"
     done = case("settings", env=env + " OMP_DISPLAY_ENV=true")
@@ -197,11 +202,13 @@ def test_misuse_stops_the_run(case, name, env, message):
         (
             {"harts": 2, "timing": "ideal"},
             # Both harts take a dynamic loop's iterations, so each may take half of 25 cycles.
-            {"fib_task 20": 130, "lone_region 1000": 200, "dynamic_iteration 4000": 12.5},
+            {"fib_task 20": 130, "lone_region 1000": 200, "dynamic_iteration 4000": 12.5}
+            | {"deferred_task 1000": 200},
         ),
-        ({"harts": 64}, {"region 30": 1200, "barrier 60": 400, "reduction 5": 10000}),
+        ({"harts": 64}, {"region 30": 1200, "barrier 60": 400, "reduction 5": 4500}),
+        ({"harts": 256}, {"reduction 3": 18000, "reduction_of_one 3": 15000}),
     ],
-    ids=["instructions", "cycles"],
+    ids=["instructions", "cycles", "reductions"],
 )
 def test_costs(compiled, machine, bounds):
     done = run(program=compiled(HERE / "costs.c"), args=" ".join(bounds), **machine)

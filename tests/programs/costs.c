@@ -45,13 +45,6 @@ static unsigned atomic(void *word) {
     return 16 * TURNS;
 }
 
-static unsigned barrier(void *word) {
-    (void)word;
-    for (int i = 0; i < TURNS; i++)
-        ant_barrier();
-    return TURNS;
-}
-
 /* clang-format off */
 #define ROW(name) {#name, name}
 static const struct row {
@@ -62,7 +55,7 @@ static const struct row {
     ROW(jump), ROW(jump_register), ROW(forward_not_taken), ROW(forward_taken),
     ROW(backward_not_taken), ROW(loop_of_8), ROW(load), ROW(load_use), ROW(load_in_12),
     ROW(load_jump), ROW(load_branch), ROW(store), ROW(store_in_4), ROW(copy), ROW(fetch_line),
-    ROW(fetch_jump), ROW(fetch_load), ROW(atomic), ROW(barrier),
+    ROW(fetch_jump), ROW(fetch_load), ROW(atomic),
 };
 /* clang-format on */
 

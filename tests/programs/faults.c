@@ -15,8 +15,8 @@ static ant_mutex_t mutex;
 static int *volatile pointer;
 
 static __attribute__((noinline)) int recurse(int depth) {
-    volatile int frame[8];
-    for (int i = 0; i < 8; i++)
+    volatile int frame[10]; /* with the return address, it leaves no word unwritten */
+    for (int i = 0; i < 10; i++)
         frame[i] = depth;
     return depth ? recurse(depth - 1) + frame[0] : 0; /* recurse */
 }

@@ -11,7 +11,8 @@ static volatile char small_global[AREA], large_global[AREA + 1];
 static ANT_PER_CLUSTER volatile char variable[2 * AREA];
 
 struct job {
-    volatile char *small_in_dram, *small_remote, *in_dram, *remote, *on_stack;
+    volatile char *small_in_dram, *small_remote, *small_aligned, *freed, *in_dram, *remote,
+        *on_stack;
     size_t size;
 };
 
@@ -30,6 +31,9 @@ static void behave(const struct job *job) {
     touch(ant_cluster_variable(variable), sizeof variable);
     ant_dma_copy(copy, (char *)job->in_dram, LARGE);
     free(calloc(1, LARGE));
+    touch(job->small_aligned, SMALL);
+    ant_lock((ant_lock_t *)job->in_dram); /* inlined, but still the runtime's */
+    ant_unlock((ant_lock_t *)job->in_dram);
 }
 
 static bool asked(const char *name) {
@@ -45,6 +49,8 @@ static void work(void *argument) {
         small_global[0] = job->in_dram[0]; /* dram */
     if (asked("remote"))
         job->remote[LARGE - 1] = 1; /* remote */
+    if (asked("freed"))
+        job->freed[SMALL - 1] = 1; /* freed */
     if (asked("global"))
         large_global[AREA] = 1; /* global */
     if (asked("stack"))
@@ -61,13 +67,16 @@ int main(int argc, char **argv) {
     job.small_in_dram = malloc(SMALL);
     job.in_dram = calloc(LARGE, 1);
     job.small_remote = ant_alloc_in(0, SMALL);
+    job.small_aligned = ant_alloc_aligned(ANT_DRAM, SMALL, AREA);
+    job.freed = ant_alloc_in(0, SMALL);
     job.remote = ant_alloc_in(0, LARGE);
+    ant_free((char *)job.freed);
     deed = argv[argc - 1];
 
-    touch(job.in_dram, LARGE);
+    touch(job.in_dram + SMALL, SMALL);
     ant_region_begin("isolated");
     if (ant_cluster() >= ant_clusters()) /* an I/O hart */
-        touch(job.in_dram, LARGE);
+        touch(job.in_dram + SMALL, SMALL);
     ant_on_clusters(work, &job);
     ant_region_end();
     touch(job.in_dram, LARGE);

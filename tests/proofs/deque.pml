@@ -1,26 +1,25 @@
-/* <antler/spawn.h>, runtime/tasks/deque.c and market.c, and the idle loop of worker.c.
+/* <antler/spawn.h>, runtime/tasks/deque.c and steal.h, and the idle loop of worker.c.
  *
  * Hart 0 runs a task, and the others are idle. Any task may spawn, SPAWNS times in all, so every
  * tree of that size is tried; a deque has SLOTS slots. Each spawn runs once, its join returns its
- * result, nobody is left waiting, and what hart 0 offers is stolen if it waits for that.
- * The thieves' own lock, which only orders them, is left out. */
+ * result, nobody is left waiting, and what hart 0 shares is stolen if it waits for that.
+ * Each hart has one deque. The thieves' own lock, which only orders them, is left out. */
 #include "wait.pml"
 
 #define NONE 255
 #define NEVER 255 /* UINTPTR_MAX */
-#define CELL_SET 2
 #define RESULT_OF(spawn) (100 + spawn)
 
-typedef Slot { byte call, cell, thief };
+typedef Slot { byte call, future, thief };
 typedef Deque { bool lock; byte bottom, split, spawn_below, join_from = NEVER; Slot slots[SLOTS] };
 
-/* Promela has no recursion. A call of ant__steal_from() that runs a spawn keeps its variables
- * here, at the index of the deque's top: 0 if it came from the market, else from await_thief(). */
+/* Promela has no recursion. A call of steal() that runs a spawn keeps its variables
+ * here, at the index of the deque's top: 0 if it came from steal_all(), else from await_thief(). */
 typedef Frame { byte victim, slot, outer };
 
 Deque deque[HARTS];
-byte offering, hungry_bits;
-bool hungry[HARTS], resting[HARTS];
+byte has_work, idle;
+bool awaits_spawns[HARTS], hart_is_idle[HARTS];
 
 byte spawns;
 bool ran[SPAWNS + 1], finished; /* ghosts */
@@ -29,9 +28,7 @@ bool ran[SPAWNS + 1], finished; /* ghosts */
 #define is_thief (me != 0 || floor != 0)
 #define lowest(bits) (bits & 1 -> 0 : (bits & 2 -> 1 : (bits & 4 -> 2 : NONE)))
 
-/* ---- market.c ---- */
-
-inline nearest_set(bits) {
+inline ant__steal_nearest(bits) {
     other = lowest((bits >> me + 1 << me + 1));
     if
     :: other == NONE -> other = lowest(bits)
@@ -39,20 +36,20 @@ inline nearest_set(bits) {
     fi
 }
 
-/* Counts `count` down, by the harts that it has woken from rest. */
-inline ant__market_wake() {
+/* Counts `count` down, by the idle harts that it has woken. */
+inline wake_thieves() {
     do
     :: !count -> break
     :: else ->
-        nearest_set(hungry_bits);
+        ant__steal_nearest(idle);
         if
         :: other == NONE -> break
         :: else
         fi;
         if
-        :: atomic { hungry_bits & 1 << other -> hungry_bits = hungry_bits & ~(1 << other) };
-            count = count - resting[other];
-            hungry[other] = false;
+        :: atomic { idle & 1 << other -> idle = idle & ~(1 << other) };
+            count = count - hart_is_idle[other];
+            awaits_spawns[other] = false;
             hal_wake(other)
         :: else
         fi;
@@ -61,13 +58,11 @@ inline ant__market_wake() {
     other = 0
 }
 
-/* ---- deque.c ---- */
-
 inline unlock(hart) {
     d_step {
         assert(deque[hart].bottom <= deque[hart].split && deque[hart].split <= SLOTS);
         if
-        :: offering & 1 << hart -> assert(deque[hart].bottom < deque[hart].split)
+        :: has_work & 1 << hart -> assert(deque[hart].bottom < deque[hart].split)
         :: else -> assert(deque[hart].bottom == deque[hart].split && !deque[hart].spawn_below &&
                           deque[hart].join_from == NEVER)
         fi;
@@ -75,32 +70,32 @@ inline unlock(hart) {
     }
 }
 
-inline set_alert(hart, alert) {
-    deque[hart].spawn_below = (alert -> 0 : SLOTS);
-    deque[hart].join_from = (alert -> NEVER : deque[hart].split)
+inline request_sharing(hart, requested) {
+    deque[hart].spawn_below = (requested -> 0 : SLOTS);
+    deque[hart].join_from = (requested -> NEVER : deque[hart].split)
 }
 
-inline offer() {
+inline share() {
     count = ((top < SLOTS -> top : SLOTS) - mine.split + 1) / 2;
     if
     :: count ->
-        d_step { offering = offering | (mine.bottom == mine.split) << me;
+        d_step { has_work = has_work | (mine.bottom == mine.split) << me;
                  mine.split = mine.split + count };
         if
         :: is_thief -> hal_wake(frames[floor].victim)
         :: else
         fi;
-        ant__market_wake();
-        set_alert(me, (!count || mine.bottom == mine.split))
-    :: else -> set_alert(me, (mine.bottom == mine.split))
+        wake_thieves();
+        request_sharing(me, (!count || mine.bottom == mine.split))
+    :: else -> request_sharing(me, (mine.bottom == mine.split))
     fi;
     count = 0
 }
 
-inline withdraw_if_empty(hart) {
+inline unlist_if_empty(hart) {
     if
-    :: atomic { deque[hart].bottom == deque[hart].split -> offering = offering & ~(1 << hart) };
-        set_alert(hart, true)
+    :: atomic { deque[hart].bottom == deque[hart].split -> has_work = has_work & ~(1 << hart) };
+        request_sharing(hart, true)
     :: else
     fi
 }
@@ -114,20 +109,27 @@ inline begin(spawn) {
 #define stolen deque[frames[floor].victim].slots[frames[floor].slot]
 
 /* Goes on to `task` if it has stolen one. */
-inline ant__steal_from(has_ended) {
-    take(deque[other].lock, waited_for_lock);
+inline take_oldest(has_ended) {
+    ant__spin_lock(deque[other].lock);
     if
     :: deque[other].bottom < deque[other].split && !(has_ended) ->
         d_step {
             frames[top].victim = other; frames[top].slot = deque[other].bottom;
             frames[top].outer = floor; floor = top;
-            deque[other].bottom++; stolen.cell = 0; stolen.thief = me
+            deque[other].bottom++; stolen.future = 0; stolen.thief = me
         };
-        withdraw_if_empty(other);
+        unlist_if_empty(other);
         unlock(other);
         d_step { begin(stolen.call); other = 0 };
         goto task
     :: else -> unlock(other); other = 0
+    fi
+}
+
+inline steal(has_ended) {
+    if
+    :: has_work & 1 << other -> take_oldest(has_ended)
+    :: else -> other = 0
     fi
 }
 
@@ -145,7 +147,7 @@ inline ant_spawn() {
     :: else -> /* ant__spawn_slowly() */
         d_step { push() };
         if
-        :: !mine.spawn_below -> take(mine.lock, waited_for_lock); offer(); unlock(me)
+        :: !mine.spawn_below -> ant__spin_lock(mine.lock); share(); unlock(me)
         :: else
         fi
     fi
@@ -161,14 +163,14 @@ inline ant_join() {
 #else
     :: top < mine.join_from -> /* ant__join_slowly() */
 #endif
-        take(mine.lock, waited_for_lock);
+        ant__spin_lock(mine.lock);
         if
-        :: top >= mine.split -> offer()
+        :: top >= mine.split -> share()
         :: top < mine.bottom -> unlock(me); goto await_thief
         :: else ->
             mine.split = top;
-            set_alert(me, false);
-            withdraw_if_empty(me)
+            request_sharing(me, false);
+            unlist_if_empty(me)
         fi;
         unlock(me)
     :: else
@@ -176,7 +178,6 @@ inline ant_join() {
     d_step { begin(children[top]); forget() }
 }
 
-/* Dead values would only multiply the states. */
 inline forget() {
     children[top] = 0;
     if
@@ -185,20 +186,11 @@ inline forget() {
     fi
 }
 
-inline ant__pause_between_errands() {
-    if
-#ifndef BUG_WAKE_USED_UP
-    :: waited_for_lock -> waited_for_lock = false
-#endif
-    :: else -> ant__pause()
-    fi
-}
-
 active [HARTS] proctype hart() {
     byte top, floor; /* the running task's spawns lie between the two */
     byte children[SPAWNS], other, count;
     Frame frames[SLOTS + 1];
-    bool waited_for_lock, looks_again;
+    bool slept_for_spinlock, looks_again;
 
     if
     :: me != 0 -> goto work_for_ever
@@ -221,7 +213,7 @@ task:
     :: else
     fi;
     stolen.call = RESULT_OF(stolen.call);
-    ant__cell_put(stolen.cell, CELL_SET, other);
+    ant__future_set(stolen.future, other);
     d_step { floor = frames[top].outer;
              frames[top].victim = 0; frames[top].slot = 0; frames[top].outer = 0 };
     if
@@ -231,17 +223,17 @@ task:
 
 await_thief:
     top++;
-    ant__cell_watch(awaited.cell);
+    ant__future_watch(awaited.future);
 steal_back:
     do
-    :: is_value(awaited.cell) -> break
+    :: is_value(awaited.future) -> break
     :: else ->
         other = awaited.thief;
-        ant__steal_from(is_value(awaited.cell));
-        ant__pause_between_errands()
+        steal(is_value(awaited.future));
+        ant__wait()
     od;
     top--;
-    take(mine.lock, waited_for_lock);
+    ant__spin_lock(mine.lock);
     d_step { mine.bottom = top; mine.split = top };
     unlock(me);
     d_step { assert(mine.slots[top].call == RESULT_OF(children[top])); forget() };
@@ -250,23 +242,23 @@ steal_back:
 work_for_ever:
     do
     :: finished -> goto done
-    :: !finished && !hungry[me] -> break
-    :: else -> resting[me] = true; ant__pause_between_errands(); resting[me] = false
+    :: !finished && !awaits_spawns[me] -> break
+    :: else -> hart_is_idle[me] = true; ant__wait(); hart_is_idle[me] = false
     od;
-steal_all: /* ant__market_steal() passes here twice */
+steal_all: /* ant__serve_spawns() passes here twice */
     do
-    :: nearest_set(offering);
+    :: ant__steal_nearest(has_work);
         if
         :: other == NONE -> other = 0; break
-        :: else -> ant__steal_from(false)
+        :: else -> steal(false)
         fi
     od;
     if
     :: looks_again -> looks_again = false; goto work_for_ever
     :: else
     fi;
-    hungry[me] = true;
-    hungry_bits = hungry_bits | 1 << me;
+    awaits_spawns[me] = true;
+    idle = idle | 1 << me;
 #ifdef BUG_NO_SECOND_LOOK
     goto work_for_ever;
 #endif

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from antler import job, options
+from antler import job
+from antler.config import options
 from support import TIME_LIMIT, TIMINGS, cases_in, run
 
 HERE = Path(__file__).parent
@@ -35,6 +36,16 @@ SHAPES = {
 @pytest.mark.parametrize("name", PARTS)
 def test_runtime(name, shape, timing):
     passes(name, timing=timing, **SHAPES[shape])
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [{"harts": 1}, {"timing": "native"}, {"shuffle": 1}, {"shuffle": 2, "io_harts": 1}, {}],
+    ids=str,
+)
+def test_waits(machine):
+    shape = {} if "harts" in machine else {"harts": 5, "clusters": 2}
+    passes("waits", **shape, **machine)
 
 
 @pytest.mark.parametrize("timing", ["chip", "native"])

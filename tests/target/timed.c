@@ -141,3 +141,58 @@ CASE(a_team_is_not_joined_under_its_own_task) {
     ant_on_all(fork_and_meet, NULL);
     ant_thread_join(thread);
 }
+
+static void *time_fib(void *unused) {
+    uint64_t start = ant_cycles();
+    CHECK_EQUAL(fib(25), 75025);
+    (void)unused;
+    return (void *)(uintptr_t)(ant_cycles() - start);
+}
+
+CASE(spawns_are_as_fast_from_a_thread) {
+    uintptr_t from_main = (uintptr_t)time_fib(NULL);
+    uintptr_t from_thread = (uintptr_t)ant_thread_join(ant_thread_create(1, time_fib, NULL, 0));
+    CHECK_BETWEEN(from_thread, from_main / 2, from_main + from_main / 2);
+}
+
+static ant_lock_t held;
+static ant_signal_t ping, pong;
+
+static void *take_held(void *unused) {
+    ant_lock(&held);
+    ant_unlock(&held);
+    return unused;
+}
+
+static void *answer(void *unused) {
+    for (int i = 0; i < 20; i++) {
+        ant_signal_wait(&ping);
+        ant_signal_set(&pong);
+    }
+    return unused;
+}
+
+static uint64_t time_round_trips(void) {
+    ant_thread_t *thread = ant_thread_create(1, answer, NULL, 0);
+    ant_sleep(WORK);
+    uint64_t start = ant_cycles();
+    for (int i = 0; i < 20; i++) {
+        ant_signal_set(&ping);
+        ant_signal_wait(&pong);
+    }
+    uint64_t cycles = ant_cycles() - start;
+    ant_thread_join(thread);
+    return cycles;
+}
+
+CASE(blocked_threads_cost_their_hart_nothing) {
+    ant_thread_t *threads[30];
+    uint64_t alone = time_round_trips();
+    ant_lock(&held);
+    for (int i = 0; i < 30; i++)
+        CHECK(threads[i] = ant_thread_create(1, take_held, NULL, 2048));
+    CHECK_BETWEEN(time_round_trips(), alone / 2, alone + alone / 4);
+    ant_unlock(&held);
+    for (int i = 0; i < 30; i++)
+        ant_thread_join(threads[i]);
+}

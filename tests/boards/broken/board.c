@@ -15,6 +15,8 @@ static __thread struct line {
     hal_word_t value;
 } cache[LINES];
 
+__thread uint64_t cycles_asleep;
+
 static hal_word_t *decoded(const hal_word_t *word) {
     bool again = FAULT == MIRROR && (uintptr_t)word >= hal_machine.ram_end - MIRRORED;
     return (hal_word_t *)((uintptr_t)word - (again ? MIRRORED : 0));
@@ -56,5 +58,10 @@ void hal_board_interrupt(uintptr_t id) {
 }
 
 void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
-    sound_idle(self, FAULT == NO_ALARM ? HAL_NEVER : deadline);
+    bool sleeps = !(hal_pending_interrupts() & HAL_PENDING_SOFTWARE);
+    uint64_t start = sound_cycles();
+    if (FAULT != NO_WFI)
+        sound_idle(self, FAULT == NO_ALARM ? HAL_NEVER : deadline);
+    if (FAULT == STOPS && sleeps)
+        cycles_asleep += sound_cycles() - start;
 }

@@ -1,6 +1,6 @@
 /* The template, with a fault that the low bits of STACK choose, so that one build has them all.
  * It also claims a hart that it does not have. */
-#include "runtime/core/options.h"
+#include "runtime/kernel/options.h"
 
 #define hal_board_cycles sound_cycles
 #define hal_load sound_load
@@ -19,8 +19,24 @@
 #undef HAL_MAX_HARTS
 #define HAL_MAX_HARTS 3
 
-enum fault { NONE, STILL, BACK, WRONG, TORN, STUCK, DEAF, NO_ALARM, MIRROR, STALE_HEAP, STALE };
+enum fault {
+    NONE,
+    STILL,
+    BACK,
+    WRONG,
+    TORN,
+    STUCK,
+    DEAF,
+    NO_ALARM,
+    STOPS,
+    NO_WFI,
+    MIRROR,
+    STALE_HEAP,
+    STALE
+};
 #define FAULT (ant__options.stack % 16)
+
+extern __thread uint64_t cycles_asleep;
 
 hal_word_t faulty_load(const hal_word_t *word);
 void hal_store(hal_word_t *word, hal_word_t value);
@@ -40,5 +56,7 @@ static inline void hal_store_release(hal_word_t *word, hal_word_t value) {
 }
 
 static inline uint64_t hal_board_cycles(void) {
-    return FAULT == STILL ? 7 : FAULT == BACK ? ~sound_cycles() >> 2 : sound_cycles();
+    return FAULT == STILL  ? 7
+           : FAULT == BACK ? ~sound_cycles() >> 2
+                           : sound_cycles() - cycles_asleep;
 }

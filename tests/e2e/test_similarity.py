@@ -5,7 +5,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from antler.sweep import likeness, plots
+from antler.sweep import plots, similarity
 
 
 def record(app, harts, floats, misses):
@@ -28,7 +28,7 @@ RECORDS += [record(app, 1, 0.5, 0.5) for app in APPS]
 
 def test_the_components_are_scikit_learns():
     table = np.random.default_rng(1).random((7, 5)) * [1, 10, 100, 1, 1]
-    scores, _, shares = likeness.components(table)
+    scores, _, shares = similarity.components(table)
     theirs = PCA()
     assert abs(scores) == pytest.approx(
         abs(theirs.fit_transform(StandardScaler().fit_transform(table)))
@@ -38,10 +38,10 @@ def test_the_components_are_scikit_learns():
 
 def test_like_apps_are_neighbours_by_their_runs_on_most_harts():
     with plots.style():
-        (_, scatter), (_, tree) = likeness.figures(RECORDS)
+        (_, scatter), (_, tree) = similarity.figures(RECORDS)
     assert [sorted(t.get_text() for t in axes.texts) for axes in scatter.axes] == 4 * [sorted(APPS)]
     assert "".join(label.get_text() for label in tree.axes[0].get_yticklabels()) == "abxy"
-    assert not list(likeness.figures(RECORDS[:2]))
+    assert not list(similarity.figures(RECORDS[:2]))
 
 
 def test_energy_is_drawn_against_harts():

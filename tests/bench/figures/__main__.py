@@ -1,0 +1,21 @@
+"""Usage: python -m bench.figures [PART OF A TABLE'S NAME, or plots]"""
+
+import shutil
+import sys
+
+from bench import figures
+from bench.figures import runs
+
+
+def main(only: str = "") -> None:
+    for page, name, old in list(figures.printed()):
+        if only in name:
+            start = f"<!-- figures: {name} -->\n"
+            page.write_text(page.read_text().replace(start + old, start + figures.measured(name)))
+            print(f"{page.relative_to(runs.ROOT)}: {name}")
+    if only in "plots":
+        for name, plot in runs.plots().items():
+            shutil.copyfile(plot, runs.ROOT / "docs" / name)
+
+
+main(*sys.argv[1:])
