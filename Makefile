@@ -17,6 +17,8 @@ root := $(call quote,$(shell rest=$(call quote,$(MAKEFILE_LIST)); \
     done; printf %s "$$folder"))
 antler = @exec $(root)/qemu/bin/antler
 
+cxx_sources = $(if $(filter SRC,$(given)),$(filter %.cc %.cpp %.cxx %.c++ %.C,$(value SRC)))
+
 commands := run debug gdbserver sweep compare image bitstream report list build install dist help
 checks := test test-full lint bench figures
 .PHONY: setup clean $(commands) $(checks)
@@ -28,6 +30,7 @@ setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
 	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bench bitstream,$(MAKECMDGOALS)) \
+	    $(if $(filter install,$(MAKECMDGOALS))$(cxx_sources),c++) \
 	    $(if $(filter BOARD,$(given)),$(filter vexriscv rocket,$(subst $(comma), ,$(value BOARD))))
 
 $(commands):

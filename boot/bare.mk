@@ -1,13 +1,17 @@
 # What every bare-metal board shares. Its board.mk sets ARCH, and includes this.
 
 LIBC_ARCH ?= $(ARCH)
-LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$(TOOLCHAIN_ID)
+NEWLIB_RECIPE := runtime/libc/newlib/build.sh runtime/libc/include/machine/_types.h
+# Debian builds glibc for rv64gc alone.
+GLIBC := $(if $(filter -mabi=lp64d,$(ARCH)),$(patsubst %/libm.a,%,$(wildcard /usr/riscv64-linux-gnu/lib/libm.a)))
+LIBC_ID := $(firstword $(shell echo $(LIBC_ARCH) $(GLIBC) | cat - $(NEWLIB_RECIPE) | cksum))
+LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$(TOOLCHAIN_ID)-$(LIBC_ID)
 
 # The compiler's headers come before newlib's, whose <stdatomic.h> does not work with it.
 BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
     -isystem runtime/libc/include -isystem $(LIBC)/include
 BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
-# Or another file's thread-local variable is reached through a relocation, which nobody applies.
+# Or another file's thread-local variable is reached through the GOT.
 BOARD_FLAGS += -ftls-model=local-exec
 # Without the A extension an atomic store must take a lock: see runtime/libc/compiler/atomic.c.
 ifeq ($(filter __riscv_atomic,$(shell $(CROSS_COMPILE)gcc $(ARCH) -dM -E -xc /dev/null)),)
@@ -15,12 +19,13 @@ BOARD_FLAGS += -fno-inline-atomics
 endif
 BOARD_FLAGS += -include hal/riscv/builtins.h
 BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/newlib/*.c) hal/riscv/switch.S hal/riscv/context.c
-LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Tlinker/antler.ld \
+LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Llinker -Tlinker/antler.ld \
     -Wl,--orphan-handling=error
 SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
-SCRIPTS := linker/antler.ld $(wildcard $(BOARD_DIRS:%=%/memory.ld))
-ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,posix pthread cxx compiler))
+SCRIPTS := $(wildcard linker/*.ld) $(wildcard $(BOARD_DIRS:%=%/memory.ld))
+ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,convert files posix pthread compiler \
+    math/$(if $(GLIBC),glibc,newlib)))
 HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)
 
 $(LIBC)/ready:
-	runtime/libc/newlib/build.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC)
+	runtime/libc/newlib/build.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC) $(CACHE)/sources $(GLIBC)

@@ -81,7 +81,7 @@ void hal_board_interrupt(uintptr_t id);
  * It may return at once. */
 void hal_board_idle(struct hal_hart *self, uint64_t deadline);
 /* The files of a host, if there is one. Each returns -1 on failure. The modes are fopen()'s r, w,
- * a, r+ and w+. A NULL path opens the host's standard input. */
+ * a, r+ and w+. A NULL path opens the host's standard input, or for writing its standard output. */
 enum hal_host_mode {
     HAL_HOST_READ,
     HAL_HOST_WRITE,

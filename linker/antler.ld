@@ -25,7 +25,7 @@ SECTIONS {
         *libgomp.a:*(.text .text.*)
         boot_runtime_end = .;
         . = ALIGN(boot_code_step);
-        EXCLUDE_FILE(*libantler-*.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
+        EXCLUDE_FILE(*libantler-*.a:* *libstdc++.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
         . = ALIGN(boot_code_step);
         boot_library_start = .;
         *(.text .text.*)
@@ -33,7 +33,7 @@ SECTIONS {
     } >RAM :code
 
     .rodata : {
-        *(.rodata .rodata.*)
+        *(.rodata .rodata.* .gcc_except_table .gcc_except_table.*)
         . = ALIGN(8);
         ant__apps_start = .;
         KEEP(*(SORT_BY_NAME(.ant_apps.*)))
@@ -48,6 +48,8 @@ SECTIONS {
         KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
         __fini_array_end = .;
     } >RAM :code
+
+    INCLUDE antler-unwind.ld
 
     /* The first values of variables that each cluster, and each hart, gets a copy of. */
     ant_per_cluster : { *(ant_per_cluster) } >RAM :code
@@ -110,6 +112,8 @@ SECTIONS {
     .debug_rnglists 0 : { *(.debug_rnglists) }
     .debug_str 0 : { *(.debug_str) }
     .debug_str_offsets 0 : { *(.debug_str_offsets) }
+    /* ld reserves an empty relocation for a thread-local variable that is reached through the GOT. */
+    .rela.got 0 (INFO) : { *(.rela.got) }
     .rela.dyn : { *(.rela.*) }
     ASSERT(SIZEOF(.rela.dyn) == 0, "Antler images are not relocatable")
     /DISCARD/ : { *(.eh_frame .note .note.* .iplt .igot.plt) }

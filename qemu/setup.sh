@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [full] [bench] [debug] [vexriscv] [rocket] [bitstream]
+# Usage: setup.sh [test] [full] [bench] [debug] [c++] [vexriscv] [rocket] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -11,8 +11,8 @@ exec 9>.cache/setup.lock
 flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
-    gcc-riscv64-unknown-elf opensbi newlib-source opencv-data parallel"
-extra='' testing=''
+    gcc-riscv64-unknown-elf opensbi newlib-source libc6-dev-riscv64-cross opencv-data parallel"
+extra='' testing='' cxx=''
 case " $* " in *" test "* | *" bitstream "*) set -- "$@" vexriscv ;; esac
 case " $* " in *" full "*) set -- "$@" rocket ;; esac
 for need; do
@@ -21,12 +21,13 @@ for need; do
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
             cmake git patch python3-dev"
-        extra=$extra,test testing=yes
+        extra=$extra,test testing=yes cxx=yes
         ;;
     full) packages="$packages opencv-doc mummer autoconf" extra=$extra,full ;;
     vexriscv | rocket) packages="$packages verilator g++" extra=$extra,$need ;;
     bitstream) extra=$extra,bitstream ;;
-    bench) packages="$packages qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross" ;;
+    bench) packages="$packages qemu-user gcc-riscv64-linux-gnu" ;;
+    c++) cxx=yes ;;
     debug) packages="$packages gdb-multiarch" ;;
     esac
 done
@@ -66,14 +67,52 @@ unpack_sshd() {
     mv .cache/sshd.new .cache/sshd
 }
 
+# Debian's name, then Fedora's and Homebrew's. A dash stands for a package that they do not have.
+other_names() {
+    cat <<'NAMES'
+gcc                     gcc                             gcc
+libc6-dev               glibc-devel                     glibc
+make                    make                            make
+xz-utils                xz                              xz
+python3                 python3                         python
+qemu-system-misc        qemu-system-riscv               qemu
+gcc-riscv64-unknown-elf -                               riscv64-elf-gcc
+opencv-data             opencv-data                     opencv
+parallel                parallel                        parallel
+gdb-multiarch           gdb                             riscv64-elf-gdb
+verilator               verilator                       verilator
+g++                     gcc-c++                         gcc
+NAMES
+}
+
+list_for_other_systems() {
+    echo "antler: this system has no apt, so install what is missing yourself. These are untested:"
+    for system in "2 Fedora:   dnf" "3 Homebrew: brew"; do
+        other_names | awk -v wanted=" $(echo "$packages" | tr '\n' ' ') " -v column="${system%% *}" \
+            'index(wanted, " " $1 " ") && $column != "-" { print $column }' | sort -u |
+            xargs echo "    ${system#* } install"
+    done
+    echo "  Name the cross compiler with CROSS_COMPILE=, such as riscv64-elf-. Fedora has none for"
+    echo "  bare metal: take one from riscv-gnu-toolchain. Put newlib's tarball in .cache/sources,"
+    echo "  and for C++ that of the same GCC. Debian's names for all of it are:"
+    # shellcheck disable=SC2086 # a list of words
+    echo "   " $packages
+}
+
 if command -v apt-get >/dev/null; then
     # shellcheck disable=SC2086 # a list of words
     install_packages $packages
+    # Since Debian 13 it is a package of its own, which QEMU 11's qemu-system-misc does not bring.
+    command -v qemu-system-riscv64 >/dev/null || install_packages qemu-system-riscv
+    if [ "$cxx" ]; then
+        fetch="runtime/libc/cxx/fetch.sh riscv64-unknown-elf- .cache/sources"
+        $fetch >/dev/null || { $as_root apt-get update -qq && $fetch >/dev/null; }
+    fi
     if [ "$testing" ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
         unpack_sshd
     fi
 else
-    echo "antler: this is not Debian, so install the equivalents yourself: $packages"
+    list_for_other_systems
 fi
 
 # pip may take half a package for a whole one, so an environment that it was stopped in is dropped.

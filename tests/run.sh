@@ -23,9 +23,10 @@ if [ ! -x .cache/venv/bin/pytest ]; then
     exit 2
 fi
 PATH=$PWD/.cache/venv/bin:$PATH
-# Side by side, for much of building newlib is serial.
+# Side by side, for much of building the libraries is serial.
 case $goal in test*) qemu/bin/antler build --board virt32 >/dev/null & ;; esac
 qemu/bin/antler build >/dev/null
+case $goal in test*) qemu/bin/antler-g++ -fsyntax-only docs/examples/hello.cpp ;; esac
 wait
 
 case $goal in

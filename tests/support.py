@@ -17,6 +17,9 @@ WORKLOADS = {
     app.name for app in ROOT.glob("apps/*/*/") if app.parent.name not in ("micro", "include")
 }
 TIME_LIMIT = int(os.environ.get("ANTLER_TEST_SECONDS", "300"))
+PROGRAMS = ROOT / "tests/programs"
+STRICT = "-Wall -Wextra -Werror"
+BOARDS = ["virt", pytest.param("virt32", marks=pytest.mark.full)]
 
 
 def all_full(*values):
@@ -98,6 +101,16 @@ def tracks(folder, video, **options):
 def cases_in(source):
     """The names of the CASEs in a C file; see check.h."""
     return re.findall(r"^CASE\((\w+)", source.read_text(), re.M)
+
+
+def linked(folder, name, *flags):
+    command = [f"{ANTLER}-cc", "-O2", *STRICT.split(), *flags, PROGRAMS / name, "-o", folder / "a"]
+    subprocess.run(command, check=True)
+    return folder / "a"
+
+
+def oks(name):
+    return [f"ok {case}" for case in cases_in(PROGRAMS / name)]
 
 
 def shared(name):

@@ -59,7 +59,7 @@ def tidy(sources, board):
 
 
 def test_clang_format():
-    is_content("clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h"))
+    is_content("clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h", "*.cpp"))
 
 
 @pytest.mark.parametrize("folder", ON_THE_HOST)

@@ -175,7 +175,6 @@ static bool run_app(void) {
 int main(int argc, char **argv) {
     (void)argc;
     harness.errors = stderr;
-    fflush(stderr); /* newlib sets up a stream only when its own hart first uses it */
     read_arguments(argv + 1);
     if (harness.list) {
         harness_list_apps();

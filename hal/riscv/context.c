@@ -12,13 +12,22 @@ void hal_context_adopt(struct hal_context *context) {
     context->tp = (uintptr_t)__builtin_thread_pointer();
 }
 
+/* A new context inherits its maker's rounding mode and flags, as C and POSIX have it. */
+static uintptr_t own_fcsr(void) {
+    uintptr_t fcsr = 0;
+#ifdef __riscv_flen
+    __asm__ volatile("frcsr %0" : "=r"(fcsr));
+#endif
+    return fcsr;
+}
+
 bool hal_context_make(struct hal_context *context, void *stack, size_t size, void *tls,
                       void (*entry)(void *), void *argument) {
     *context = (struct hal_context){
         .ra = (uintptr_t)hal_context_enter,
         .sp = ((uintptr_t)stack + size) & -(uintptr_t)STACK_ALIGNMENT,
         .tp = (uintptr_t)tls,
-        .fcsr = hal_vector_bits() ? (uintptr_t)HAL_CONTEXT_HAS_VECTORS : 0,
+        .fcsr = own_fcsr() | (hal_vector_bits() ? (uintptr_t)HAL_CONTEXT_HAS_VECTORS : 0),
         .s = {0, (uintptr_t)entry, (uintptr_t)argument},
     };
     return true;

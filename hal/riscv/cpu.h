@@ -16,6 +16,11 @@ struct hal_context {
 #endif
 };
 
+/* Another context's copy of one of the caller's thread-local variables. */
+static inline void *hal_tls_of(const struct hal_context *context, void *own) {
+    return (void *)(context->tp + ((uintptr_t)own - (uintptr_t)__builtin_thread_pointer()));
+}
+
 /* The host finds the callers from these and the stack, so the code needs no frame pointers. */
 struct hal_trace {
     uintptr_t pc, ra, sp, fp;

@@ -41,7 +41,7 @@ intptr_t hal_host_open(const char *path, size_t length, enum hal_host_mode mode)
         [HAL_HOST_WRITE_AND_READ] = 7, /* "w+b" */
     };
     if (!path)
-        return call(SYS_OPEN, (uintptr_t[]){(uintptr_t) ":tt", 0, 3});
+        return call(SYS_OPEN, (uintptr_t[]){(uintptr_t) ":tt", modes[mode], 3});
     return call(SYS_OPEN, (uintptr_t[]){(uintptr_t)path, modes[mode], length});
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path("build")  # both under ROOT, and under build_root()
 CACHE = Path(".cache")  # `make clean` keeps it
+DOWNLOADS = CACHE / "sources"  # tarballs of GCC and newlib
 BOARDS = ROOT / "hal" / "boards"
 CHIPS = ROOT / "qemu" / "chips"
 SOURCES = ("apps", "boot", "hal", "linker", "qemu", "runtime")
@@ -25,7 +26,7 @@ def is_installed() -> bool:
 
 def _link(name: Path, target: Path) -> None:
     name.parent.mkdir(parents=True, exist_ok=True)
-    if not name.is_dir():  # missing, or left by an installation that has gone
+    if not name.exists():  # missing, or left by an installation that has gone
         draft = name.with_name(f".{name.name}-{os.getpid()}")
         draft.symlink_to(target)
         draft.replace(name)
@@ -41,6 +42,7 @@ def build_root() -> Path:
         return ROOT
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
     folder = cache / "antler" / (ROOT / INSTALLED).read_text().strip()
-    for part in [*(ROOT / name for name in SOURCES), *(ROOT / CACHE).glob("newlib/*")]:
+    built = (part for name in ("newlib", "libstdc++") for part in (ROOT / CACHE / name).glob("*"))
+    for part in [*(ROOT / name for name in SOURCES), *built, *(ROOT / DOWNLOADS).glob("*.tar.*")]:
         _link(folder / part.relative_to(ROOT), part)
     return folder

@@ -16,6 +16,7 @@ static const struct {
     {"--scratch=", .number = &ant__options.scratch},
     {"--stack=", .number = &ant__options.stack},
     {"--hosted=", .number = &hal_machine.hosted},
+    {"--proxy=", .number = &ant__options.has_proxy},
     {"--ram-is-zero=", .number = &hal_machine.ram_is_zero},
     {"--log=", .number = &ant__options.log},
     {"--lock-waits=", .number = &ant__options.lock_waits},

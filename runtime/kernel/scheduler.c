@@ -310,8 +310,8 @@ void ant__thread_begin(struct ant__thread *self) {
     *self->link = self;
 }
 
-void ant__thread_end(void (*last)(void *), void *argument) {
-    struct ant__thread *self = ant__current;
+/* Takes the calling thread off its hart. Returns the thread to switch to. */
+static struct ant__thread *leave_hart(struct ant__thread *self) {
     struct hart *hart = self->hart;
     ant__check_stack(self);
     ant__wait_leave_queue();
@@ -325,6 +325,15 @@ void ant__thread_end(void (*last)(void *), void *argument) {
             make_ready(hart, &hart->primary);
         else
             take_woken(hart);
-    hart->run_queue.last->next = self->next;
-    hal_switch_for_good(&self->next->hal, last, argument);
+    return hart->run_queue.last->next = self->next;
+}
+
+void ant__thread_end(void (*last)(void *), void *argument) {
+    hal_switch_for_good(&leave_hart(ant__current)->hal, last, argument);
+}
+
+void ant__thread_suspend(void) {
+    struct ant__thread *self = ant__current;
+    hal_switch(&self->hal, &leave_hart(self)->hal);
+    ant__thread_begin(self);
 }

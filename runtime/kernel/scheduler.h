@@ -18,6 +18,10 @@ void ant__thread_begin(struct ant__thread *self);
 /* Switches away from the calling thread, and then calls last(argument), which must not wait. */
 _Noreturn void ant__thread_end(void (*last)(void *), void *argument);
 
+/* Takes the calling thread off its hart, until another thread there has given it a new one with
+ * ant__thread_post(). */
+void ant__thread_suspend(void);
+
 /* Has each hart in those harts' clusters wake the threads on its own `blocked` queue. They do so
  * side by side, where the caller would need several trips across the network for each thread. */
 void ant__wake_blocked_on(unsigned first, unsigned harts);

@@ -1,7 +1,8 @@
 /* What the kernel knows of a thread.
  *
  * Every hart has a primary thread, which runs `main`, teams, forks and stolen spawns. The others
- * come from ant_thread_create(). Once started, a thread stays on its hart. */
+ * come from ant_thread_create(). Once started, a thread stays on its hart unless it moves itself.
+ */
 #ifndef RUNTIME_KERNEL_THREAD_H
 #define RUNTIME_KERNEL_THREAD_H
 

@@ -1,50 +1,71 @@
 /* What the parts of the C library's glue call in each other.
  *
- * newlib/ is in every image that has newlib. posix/, pthread/, cxx/ and compiler/ are linked on
- * demand. Their locks are fair ones, so that a thread that calls the library in a loop starves no
- * other. */
+ * newlib/ is in every image that has newlib; the other folders are linked on demand. Their locks
+ * are fair ones, so that a thread that calls the library in a loop starves no other. */
 #ifndef RUNTIME_LIBC_LIBC_H
 #define RUNTIME_LIBC_LIBC_H
 
 #include <antler.h>
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/types.h>
 #include <time.h>
 
-/* For names that ISO C leaves free, and that programs often define themselves. */
+/* For names that programs often define themselves. */
 #define REPLACEABLE __attribute__((weak))
+
+/* A part that is linked only if the program needs it for something else. It is NULL otherwise. */
+#define IF_LINKED __attribute__((weak))
+
+enum { ANT__PAGE = 4096 };
 
 static inline int ant__fail(int error) {
     errno = error;
     return -1;
 }
 
-/* From newlib: sets up a state's standard streams, unless it has them. */
-void __sinit(struct _reent *reent);
+/* For a call that returns its error, as one that sets errno. */
+static inline int ant__fail_if(int error) {
+    return error ? ant__fail(error) : 0;
+}
 
-/* The host has one errno, so this is held from a call until that errno has been read. */
-extern ant_fair_lock_t ant__host_lock;
-
-/* Call these two with that lock held. Both return -1 on failure, with errno set. */
-intptr_t ant__from_host(intptr_t result);
-intptr_t ant__open_host_file(const char *path, int flags);
-
-/* At most one line of standard input. *from_terminal tells whether it comes from a terminal. */
-ssize_t ant__read_input(void *data, size_t size, bool *from_terminal);
-bool ant__is_input(int descriptor);
-
-/* A time as cycles, rounded up; false if it is invalid. The epoch is the boot. */
+/* A time as cycles, rounded up; false if it is invalid. The epoch is the boot, and any time before
+ * it counts as that. */
 bool ant__cycles_of(const struct timespec *time, uint64_t *cycles);
 struct timespec ant__time_now(void);
 
-/* ant__once_begin() returns true to one caller, who then calls ant__once_end(). The others return
- * false after that. The word starts as 0, and its lowest byte stays 0 until the end. */
-bool ant__once_begin(hal_word_t *word);
-void ant__once_end(hal_word_t *word);
+/* Whether a deadline may be on that clock. All clocks are one. */
+static inline bool ant__is_wall_clock(clockid_t clock) {
+    return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
+}
 
-/* These run a thread's destructors. Each is NULL unless the program can register one. */
-void ant__end_thread_locals(void) __attribute__((weak));
-void ant__end_specifics(void) __attribute__((weak));
+/* Flushes every stream, for the last time. One that another thread keeps locked is flushed too. */
+void ant__flush_at_exit(void);
+
+/* From now on the caller keeps each of newlib's locks that it takes, and waits for none for long.
+ */
+void ant__take_locks_for_good(void);
+
+/* For a copy of a stream. */
+void ant__give_own_lock(FILE *stream);
+
+/* What abort() does before it panics. */
+void ant__begin_abort(void);
+
+/* These run a thread's destructors. */
+void ant__end_thread_locals(void) IF_LINKED;
+void ant__end_specifics(void) IF_LINKED;
+
+/* Runs the program's handler for that signal, if it has one. */
+void ant__run_handler(int signal) IF_LINKED;
+
+/* Moves the calling thread, if its affinity has been set to exclude its hart. */
+void ant__follow_affinity(void) IF_LINKED;
+
+static inline void ant__migration_point(void) {
+    if (ant__follow_affinity)
+        ant__follow_affinity();
+}
 
 #endif

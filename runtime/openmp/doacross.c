@@ -37,6 +37,10 @@ static struct progress *progress_of(const struct omp_thread *me, iteration_t row
 static void begin(unsigned dimensions, const void *counts, bool wide, long schedule,
                   iteration_t chunk, uintptr_t *reductions, void **memory) {
     struct omp_thread *me = this_thread();
+    /* GCC leaves the counts after that of an empty loop unset. */
+    bool is_empty = false;
+    for (unsigned i = 0; i < dimensions && !is_empty; i++)
+        is_empty = !element(counts, i, wide);
     struct loop loop = loop_of_ull(true, 0, element(counts, 0, wide), 1);
     loop.schedule = schedule_of(schedule);
     loop.chunk = chunk;
@@ -44,9 +48,8 @@ static void begin(unsigned dimensions, const void *counts, bool wide, long sched
 
     hal_word_t ranks = 1;
     bool too_many = false;
-    for (unsigned i = 0; i < dimensions; i++)
-        too_many = element(counts, i, wide) &&
-                   (__builtin_mul_overflow(ranks, element(counts, i, wide), &ranks) || too_many);
+    for (unsigned i = 0; i < dimensions && !is_empty; i++)
+        too_many |= __builtin_mul_overflow(ranks, element(counts, i, wide), &ranks);
     iteration_t words = words_for(me, &loop);
     if (too_many || words > SIZE_MAX / 2 / sizeof(struct progress))
         ant_panic("a loop with ordered(%u) has more iterations than a word can count", dimensions);

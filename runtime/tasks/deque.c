@@ -58,6 +58,8 @@ void ant__tasks_thread_end(void) {
         ant_panic("a thread ends before it has joined all its spawns");
     if (own.end != own.base)
         ant_free(own.base);
+    give_slots(NULL, 0); /* it may go on, on another hart */
+    request_sharing(&own, true);
 }
 
 /* Wakes up to `count` idle harts, the nearest first. Returns whether there were that many. */

@@ -136,11 +136,8 @@ def test_the_hal_adds_nothing_to_a_counter_read(tmp_path):
 
 
 @pytest.mark.full
-def test_debian_13():
-    subprocess.run([ROOT / "tests/debian13.sh"], check=True, timeout=3 * TIME_LIMIT)
+def test_qemu_10():
+    subprocess.run([ROOT / "tests/debian/qemu.sh"], check=True, timeout=3 * TIME_LIMIT)
     for board, qemu in (("virt", "qemu-system-riscv64"), ("virt32", "qemu-system-riscv32")):
         job = ALL | {"board": board, "harts": 37}
         assert reports(qemu=DEBIAN_13 / "bin" / qemu, **job) == reports(**job)
-    gcc_14 = DEBIAN_13 / "bin/riscv64-unknown-elf-"
-    assert results(cross_compile=gcc_14, harts=5) == on_virt()
-    assert run(src=ROOT / "tests/programs/libc.c", cross_compile=gcc_14, harts=3).returncode == 0

@@ -50,7 +50,7 @@ def semaphores(tmp_path):
 @pytest.fixture(params=["10.0", "11.1"])
 def newer_qemu(request):
     words = ["backports"] * (request.param == "11.1")
-    subprocess.run([ROOT / "tests/debian13.sh", *words], check=True, timeout=3 * TIME_LIMIT)
+    subprocess.run([ROOT / "tests/debian/qemu.sh", *words], check=True, timeout=3 * TIME_LIMIT)
     return ROOT / ".cache" / "-".join(["debian13", *words]) / "bin/qemu-system-riscv64"
 
 

@@ -17,8 +17,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from antler import build, job
-from antler.build import parts
+from antler import job
+from antler.build import parts, program
 from antler.config import board as boards
 from antler.config import options
 from antler.elf.image import Elf
@@ -271,5 +271,7 @@ def test_each_app_links_alone(tmp_path):
     for name in parts.shipped_apps():
         firmware, objects = parts.objects(options.parse({}), [name])
         inputs, flags = list(map(str, objects)), ["-Wl,--strip-debug"]
-        subprocess.run(build.link_command(firmware, inputs, flags, tmp_path / "a.elf"), check=True)
+        subprocess.run(
+            program.link_command(firmware, inputs, flags, tmp_path / "a.elf"), check=True
+        )
         assert apps_in(tmp_path / "a.elf", 8) == 1

@@ -1,4 +1,4 @@
-"""What an ordinary program gets: files, input, clocks, threads and C++."""
+"""What an ordinary program gets: files, input, clocks and threads."""
 
 import os
 import pty
@@ -8,21 +8,11 @@ import time
 
 import pytest
 
-from support import ANTLER, ROOT, TIME_LIMIT, cases_in, errors, refusal, run
+from support import ANTLER, BOARDS, PROGRAMS, STRICT, TIME_LIMIT, errors, linked, oks, refusal, run
 
-PROGRAMS = ROOT / "tests/programs"
-STRICT = "-Wall -Wextra -Werror"
-BOARDS = ["virt", pytest.param("virt32", marks=pytest.mark.full)]
-
-
-def linked(folder, name, *flags):
-    command = [f"{ANTLER}-cc", "-O2", *STRICT.split(), *flags, PROGRAMS / name, "-o", folder / "a"]
-    subprocess.run(command, check=True)
-    return folder / "a"
-
-
-def oks(name):
-    return [f"ok {case}" for case in cases_in(PROGRAMS / name)]
+WITHOUT_THE_PROXY = """#!/bin/bash
+exec qemu-system-riscv64 "${@/--proxy=1/--proxy=0}"
+"""
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -37,6 +27,22 @@ def test_files_clocks_and_the_machine(board, tmp_path):
     assert 40e9 < int(done.stderr.split()[1]) + 1e6 < 40.01e9  # 100 seconds at 400 MHz
 
 
+def test_plain_files_need_only_semihosting(tmp_path):
+    """As on a port whose host is not the antler command's own QEMU."""
+    qemu = tmp_path / "qemu"
+    qemu.write_text(WITHOUT_THE_PROXY)
+    qemu.chmod(0o755)
+    job = {"src": PROGRAMS / "posix.c", "harts": 1, "qemu": qemu, "timing": "native"}
+    assert run(tmp_path, args="modes seeking", **job).stdout == "ok modes\nok seeking\n"
+    assert "failed: getcwd" in run(tmp_path, args="folders", **job).stderr
+
+
+def test_a_timeout_says_that_a_file_is_awaited(tmp_path):
+    os.mkfifo(tmp_path / "a file")
+    done = run(tmp_path, src=PROGRAMS / "posix.c", args="modes", harts=1, timeout=2)
+    assert done.returncode == 124 and "waiting for a file" in done.stderr
+
+
 def test_a_variable_needs_a_value():
     assert "'PATH' is not of the form NAME=value" in refusal(src=PROGRAMS / "echo.c", env="PATH")
 
@@ -47,19 +53,6 @@ def test_threads(board, tmp_path):
     for machine in ({"harts": 1}, {"harts": 6}, {"harts": 3, "timing": "native"}):
         done = run(program=program, **machine)
         assert done.stdout.splitlines() == [*oks("pthreads.c"), "and ok one_stdout"], done.stderr
-
-
-@pytest.mark.parametrize("board", BOARDS)
-def test_cxx(board):
-    done = run(src=PROGRAMS / "classes.cpp", cflags=f"{STRICT} -O0", harts=3, board=board)
-    expected = "+global +square 9 -square 0 1 +placed -placed once +local -local +local local"
-    assert done.stdout.split() == [*expected.split(), "-local", "-global"], done.stderr
-
-
-def test_cxx_has_no_exceptions(tmp_path):
-    (tmp_path / "a.cpp").write_text("int main() { throw 1; }")
-    assert "exception handling disabled" in refusal(src=tmp_path / "a.cpp")
-    assert "has no C++ exceptions" in refusal(src=tmp_path / "a.cpp", cflags="-fexceptions")
 
 
 def test_large_arrays_cost_nothing_until_used(tmp_path):

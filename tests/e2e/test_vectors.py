@@ -111,7 +111,7 @@ def test_elsewhere(given):
 
 @full
 def test_qemu_10_gives_the_same_reports():
-    subprocess.run([ROOT / "tests/debian13.sh"], check=True, timeout=3 * TIME_LIMIT)
+    subprocess.run([ROOT / "tests/debian/qemu.sh"], check=True, timeout=3 * TIME_LIMIT)
     apps = {"app": APPS, "class_": "test", "args": "k=40", "harts": 5, "vector": 1024}
     for job in (apps, {"src": PROGRAM, "harts": 1, "vector": 256, "characterize": 1}):
         assert reports(qemu=QEMU_10, **job) == reports(**job)

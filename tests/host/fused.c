@@ -8,7 +8,7 @@
 #define REPLACEABLE static
 #define fma our_fma
 #define fmaf our_fmaf
-#include "runtime/libc/posix/fma.c" /* NOLINT(bugprone-suspicious-include) */
+#include "runtime/libc/math/newlib/fma.c" /* NOLINT(bugprone-suspicious-include) */
 #undef fma
 #undef fmaf
 

@@ -110,8 +110,12 @@ def test_device_tree(tmp_path):
     passes("fdt", tmp_path, "-fsanitize=address", ROOT / "boot/fdt.c")
 
 
-def test_the_small_printf_and_strtod(tmp_path):
-    passes("small", tmp_path, "-lm")
+def test_printf_scanf_and_strtod(tmp_path):
+    sources = set(ROOT.glob("runtime/libc/convert/*.c")) - {ROOT / "runtime/libc/convert/strtod.c"}
+    flags = ["-fsanitize=address", f"-I{ROOT}/runtime/include", f"-I{ROOT}/hal/boards/host"]
+    names = ["-include", HERE / "convert_names.h", "-U_FORTIFY_SOURCE", "-Wno-nonnull-compare"]
+    subprocess.run(["cc", *FLAGS, *flags, *names, "-c", *sources], cwd=tmp_path, check=True)
+    passes("convert", tmp_path, *flags, *tmp_path.glob("*.o"), "-lm")
 
 
 def test_fma(tmp_path):

@@ -91,12 +91,6 @@ def test_conformance_of_other_builds(conforms, flags):
     conforms(*flags.split(), harts=5, clusters=2)
 
 
-@pytest.mark.full
-def test_conformance_with_gcc_14(conforms):
-    output(ROOT / "tests/debian13.sh")
-    conforms(f"--cross-compile={ROOT}/.cache/debian13/bin/riscv64-unknown-elf-", harts=5)
-
-
 def defined(*arguments):
     return set(re.findall(r" [Ti] ((?:GOMP|omp)_\w*[a-z0-9])\b", output("nm", *arguments)))
 

@@ -1,9 +1,13 @@
-#include <cstdio>
-#include <cstdlib>
+#include <iostream>
+#include <string>
 
 int main(int, char **argv) {
     int threads = 0;
 #pragma omp parallel reduction(+ : threads)
-    threads++;
-    std::printf("%d on %d threads\n", 2 * std::atoi(argv[1]), threads);
+    try {
+        std::stoi("no number");
+    } catch (const std::invalid_argument &) {
+        threads++;
+    }
+    std::cout << 2 * std::stoi(argv[1]) << " on " << threads << " threads\n";
 }

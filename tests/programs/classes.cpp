@@ -1,4 +1,4 @@
-// C++ without its standard library. It prints the same on Linux.
+// When objects are made and destroyed. It prints the same on Linux.
 #include <new>
 #include <pthread.h>
 #include <stdint.h>
@@ -7,8 +7,12 @@
 
 struct Noisy {
     const char *name;
-    explicit Noisy(const char *name) : name(name) { printf("+%s\n", name); }
-    ~Noisy() { printf("-%s\n", name); }
+    explicit Noisy(const char *name) : name(name) {
+        printf("+%s\n", name);
+    }
+    ~Noisy() {
+        printf("-%s\n", name);
+    }
 };
 static Noisy global("global");
 static thread_local Noisy local("local");
@@ -19,7 +23,9 @@ struct Shape {
 };
 struct Square : Shape {
     Noisy part{"square"};
-    int area() const override { return 9; }
+    int area() const override {
+        return 9;
+    }
 };
 struct alignas(256) Wide {
     char byte;

@@ -2,6 +2,7 @@
  * of 5 GiB. All but the last case pass on Linux too. */
 #include "../check.h"
 
+#include <dirent.h>
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,11 +11,13 @@
 #include <malloc.h>
 #include <math.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <utime.h>
 
 #define FAILS(call, error) CHECK((errno = 0, (call) == -1) && errno == (error))
 #define SAME(text, expected) CHECK(same(text, expected))
@@ -97,6 +100,55 @@ CASE(names) {
     CHECK(access("sub/new", R_OK | W_OK) == 0 && remove("sub/new") == 0);
     FAILS(access("sub/new", F_OK), ENOENT);
     FAILS(rename("old", "new"), ENOENT);
+}
+
+CASE(folders) {
+    char start[PATH_MAX];
+    char path[PATH_MAX];
+    struct stat status;
+    CHECK(getcwd(start, sizeof start) && !getcwd(path, 2) && errno == ERANGE);
+    CHECK(mkdir("made", 0700) == 0 && stat("made", &status) == 0 && status.st_mode % 01000 == 0700);
+    FAILS(unlink("made"), EISDIR);
+    CHECK(chdir("made") == 0 && getcwd(path, sizeof path));
+    SAME(path + strlen(start), "/made");
+    for (int i = 0; i < 200; i++) {
+        snprintf(path, sizeof path, "file %03d", i * 7 % 200);
+        put(path, "w", "");
+    }
+    CHECK(symlink("file 000", "link") == 0 && lstat("link", &status) == 0 &&
+          S_ISLNK(status.st_mode));
+    CHECK(realpath("link", path) && chdir("..") == 0);
+    SAME(path + strlen(start), "/made/file 000");
+
+    struct dirent **entries;
+    CHECK_EQUAL(scandir("made", &entries, NULL, alphasort), 203);
+    CHECK(entries[0]->d_type == DT_DIR && entries[201]->d_type == DT_REG);
+    SAME(entries[201]->d_name, "file 199");
+    DIR *folder = opendir("made");
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        snprintf(path, sizeof path, "made/%s", entry->d_name);
+        CHECK(*entry->d_name == '.' || unlink(path) == 0);
+    }
+    CHECK(closedir(folder) == 0 && remove("made") == 0 && !opendir("made") && errno == ENOENT);
+}
+
+CASE(descriptors) {
+    struct stat status;
+    int file = open("gone", O_RDWR | O_CREAT | O_EXCL, 0400);
+    CHECK(utime("gone", &(struct utimbuf){1, 1234567890}) == 0 && unlink("gone") == 0);
+    CHECK(fstat(file, &status) == 0 && status.st_mtime == 1234567890 && !status.st_nlink);
+    CHECK(pwrite(file, "mapped and cut", 14, 4096) == 14 && ftruncate(file, 4096 + 6) == 0);
+    char *mapped = mmap(NULL, 100, PROT_READ, MAP_SHARED, file, 4096);
+    SAME(mapped, "mapped");
+    CHECK(munmap(mapped, 100) == 0 && fflush(stdout) == 0);
+
+    int saved = dup(STDOUT_FILENO);
+    char text[6] = "";
+    CHECK(dup2(file, STDOUT_FILENO) == STDOUT_FILENO && printf("aside") && fflush(stdout) == 0);
+    CHECK(dup2(saved, STDOUT_FILENO) == STDOUT_FILENO && close(saved) == 0);
+    CHECK(pread(file, text, 5, 0) == 5 && close(file) == 0);
+    SAME(text, "aside");
+    FAILS(ftruncate(file, 0), EBADF);
 }
 
 CASE(failures) {

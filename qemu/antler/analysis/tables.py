@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+WIDEST = 72  # a longer cell, such as a C++ template's name, widens only its own row
+
 
 def percent(share: float) -> str:
     return f"{share:.1%}"
@@ -9,7 +11,8 @@ def percent(share: float) -> str:
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[str]], figures: int) -> list[str]:
     """The first columns are figures, set to the right. Without rows there is no table."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    columns = zip(headings, *rows, strict=True)
+    widths = [max(len(cell) for cell in column if len(cell) <= WIDEST) for column in columns]
 
     def line(row: Sequence[str]) -> str:
         cells = enumerate(zip(row, widths, strict=True))

@@ -1,4 +1,4 @@
-"""Builds the firmware, the chip model, and users' programs."""
+"""Builds the firmware and the chip model."""
 
 import dataclasses
 import fcntl
@@ -29,10 +29,10 @@ FOR_MAKE = re.compile(
 # Flags for Linux that ask for nothing here: every program gets those libraries, and is one static
 # image for the board's processor.
 NEEDLESS = re.compile(
-    r"-l(pthread|rt|dl|atomic|c|m|stdc\+\+)|-f(pic|pie|PIC|PIE)|-pie|-rdynamic"
+    r"-l(pthread|rt|dl|atomic|c|m|stdc\+\+(fs)?|supc\+\+)|-f(pic|pie|PIC|PIE)|-pie|-rdynamic"
     r"|-m(arch|tune|cpu)=native|-m64|-mcmodel=(small|medium|large)"
 )
-CXX = ROOT / "runtime" / "libc" / "cxx" / "include"
+CXX_LIBRARIES = ("-Wl,--whole-archive", "-lantler-cxx", "-Wl,--no-whole-archive", "-lstdc++")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,23 +56,48 @@ class Firmware:
                 flags[i] = str(root / flag)
         return flags
 
-    def command(self, words: Sequence[str], link: bool, driver: str = "gcc") -> list[str]:
+    @property
+    def is_bare(self) -> bool:
+        """Rather than the host's, which has its own libraries."""
+        return "-nostdlib" in self.flags("link")
+
+    @property
+    def newlib(self) -> Path:
+        """The folder with its include/ and lib/."""
+        folders = (Path(flag[2:]) for flag in self.flags("link") if flag.startswith("-L"))
+        return next(folder.parent for folder in folders if folder.match(f"{CACHE}/newlib/*/lib"))
+
+    def command(
+        self, words: Sequence[str], link: bool, driver: str = "gcc", libstdcxx: Path | None = None
+    ) -> list[str]:
         """GCC, for a user's files and flags. Their flags come last, but their folders first."""
         ours = self.flags("compile")
         first_folder = next(i for i, flag in enumerate(ours) if flag.startswith("-I"))
         # As a system's headers, ours draw no warning whatever the dialect.
         folders = [re.sub("^-I", "-isystem", flag) for flag in ours[first_folder:]]
-        if "-nostdlib" in self.flags("link"):
+        linking = [
+            *self.flags("link"),
+            *self.flags("nolibc" if "-nolibc" in words else "libraries"),
+        ]
+        if self.is_bare:
             kept = (word for word in words if not NEEDLESS.fullmatch(word))
             words = ["-D_REENTRANT" if word == "-pthread" else word for word in kept]
-            folders = [f"-specs={CXX / 'specs'}", f"-isystem{CXX}", *folders]
+        if libstdcxx:
+            # After the compiler's own headers, for a C file's <stdatomic.h>, and before libc's.
+            at = folders.index("-isystem") + 2
+            folders[at:at] = ["-isystem", str(libstdcxx / "include")]
+        if libstdcxx and "-nolibc" not in words:
+            linking = [f"-L{libstdcxx / 'lib'}", *CXX_LIBRARIES, *linking]
         command = [self.toolchain + driver, *ours[:first_folder], *words, *folders]
-        libraries = self.flags("nolibc" if "-nolibc" in words else "libraries")
-        return [*command, *self.flags("link"), *libraries] if link else command
+        return [*command, *linking] if link else command
 
 
 def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in FOREIGN}
+
+
+def environment_for_make() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if FOR_MAKE.fullmatch(name)}
 
 
 def run(command: Sequence[str], what: str, cwd: Path | None = None, **how: Any) -> None:
@@ -86,12 +111,11 @@ def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
     (root / out).mkdir(parents=True, exist_ok=True)
     settings = [f"{name}={value}" for name, value in {"OUT": out, **variables}.items()]
     jobs = f"-j{len(os.sched_getaffinity(0))}"
-    env = {name: value for name, value in os.environ.items() if FOR_MAKE.fullmatch(name)}
     with (root / out / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # If we are killed, make and the compilers keep the lock for as long as they live.
         command = [tools.find("make"), "-srR", jobs, "-f", makefile, *settings]
-        run(command, what, root, env=env, pass_fds=[lock.fileno()])
+        run(command, what, root, env=environment_for_make(), pass_fds=[lock.fileno()])
     return root / out
 
 
@@ -150,41 +174,7 @@ def model(qemu: str) -> Path:
     )
 
 
-def link_command(
-    base: Firmware, inputs: Sequence[str], cflags: Sequence[str], image: Path
-) -> list[str]:
-    return base.command(["-O2", "-g", *inputs, *cflags, "-o", str(image)], link=True)
-
-
-def own_sources(options: Options) -> list[str]:
-    """SRC's files, or APP_DIR's."""
-    if not options.app_dir:
-        return [str(file.absolute()) for file in options.src]
-    sources = sorted(str(file) for file in options.app_dir.absolute().rglob("*.c"))
-    if not sources:
-        raise Failure(f"APP_DIR={options.app_dir}: the folder has no .c file")
-    if board.load(options.board).vector:
-        sources += sorted(str(file) for file in options.app_dir.absolute().rglob("rvv.S"))
-    return sources
-
-
 def prerequisites(rules: bytes) -> set[Path]:
     """The files that GCC has read, from what it writes for make."""
     words = re.findall(r"(?:\\.|[^\s\\])+", os.fsdecode(rules).replace("$$", "$"))
     return {Path(re.sub(r"\\([ #])", r"\1", word)) for word in words if not word.endswith(":")}
-
-
-def included_files(options: Options, base: Firmware) -> set[Path]:
-    """All that SRC or APP_DIR includes, apart from the system's headers and ours."""
-    command = base.command([*own_sources(options), *options.cflags, "-MM", "-MF", "-"], link=False)
-    return prerequisites(subprocess.run(command, env=environment(), capture_output=True).stdout)
-
-
-def image(options: Options, base: Firmware, work: Path) -> Path:
-    """The image to boot: the benchmark image, with APP_DIR's apps if any, or SRC's program."""
-    if not (inputs := own_sources(options)):
-        return base.image
-    if not options.src:
-        inputs += ["-Wl,--whole-archive", "-lapps", "-Wl,--no-whole-archive"]
-    run(link_command(base, inputs, options.cflags, work / "program.elf"), "the program")
-    return work / "program.elf"

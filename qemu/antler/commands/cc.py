@@ -2,11 +2,13 @@
 
 import os
 import signal
+import subprocess
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from antler import build, tools
+from antler.build import program
 from antler.config import table
 from antler.config.options import Options
 from antler.errors import Failure
@@ -36,7 +38,7 @@ def _command(tool: str, arguments: Sequence[str]) -> list[str]:
     if tool == "as":
         target = (flag for flag in firmware.flags("compile") if flag.startswith(FOR_THE_ASSEMBLER))
         return [firmware.toolchain + tool, *target, *words]
-    return firmware.command(words, tool != "cpp" and _links(words), tool)
+    return program.command(firmware, words, tool != "cpp" and _links(words), tool)
 
 
 def main(arguments: Sequence[str]) -> NoReturn:
@@ -45,6 +47,10 @@ def main(arguments: Sequence[str]) -> NoReturn:
         signal.signal(number, signal.SIG_DFL)
     try:
         command = _command(arguments[0], arguments[1:])
-        os.execv(command[0], command)
+        if not program.needs_finishing(command):
+            os.execv(command[0], command)
+        if not (status := subprocess.run(command, close_fds=False).returncode):
+            program.finish(command)
+        sys.exit(status)
     except (Failure, OSError) as error:
         sys.exit(f"antler-cc: {error}")

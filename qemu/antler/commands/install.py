@@ -17,11 +17,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from antler import build, files, paths, tools
-from antler.build import sources
+from antler.build import libstdcxx, sources
 from antler.config import board, options, table, values
 from antler.errors import Failure
 from antler.job import request
-from antler.paths import CACHE, INSTALLED, ROOT, SOURCES
+from antler.paths import CACHE, DOWNLOADS, INSTALLED, ROOT, SOURCES
 
 COMMANDS = sorted({file.name for file in ROOT.glob("qemu/bin/antler*")} - {"antler-binutils"})
 DRAFT = ".antler-install-"
@@ -80,13 +80,11 @@ def _copy_products(home: Path, boards: Sequence[str]) -> None:
     for name in boards:
         firmware = build.firmware(request.parse({"BOARD": name}))
         products += (file for file in firmware.folder.iterdir() if file.is_file())
-        for flag in firmware.flags("link"):
-            if flag.startswith(f"-L{ROOT / CACHE}"):  # newlib's lib/
-                shutil.copytree(
-                    Path(flag[2:]).parent,
-                    home / Path(flag[2:]).parent.relative_to(ROOT),
-                    dirs_exist_ok=True,
-                )
+        if firmware.is_bare:
+            # Without the C++ library, the installation builds it when a program first needs it.
+            for library in filter(Path.is_dir, (firmware.newlib, libstdcxx.prefix_of(firmware))):
+                shutil.copytree(library, home / library.relative_to(ROOT), dirs_exist_ok=True)
+    products += (ROOT / DOWNLOADS).glob("*.tar.*")
     products.append(build.model(tools.find(options.Options.qemu)))
     for file in products:
         _copy(file, home / file.relative_to(ROOT))

@@ -13,7 +13,9 @@ OURS = re.compile(r"(runtime|hal|boot)/")
 WAITING = re.compile(r"hal/|runtime/kernel/(wait|scheduler|spinlock)|$")
 REPORTING = re.compile(
     r"runtime/kernel/(panic|deadlock)\.c|hal/riscv/cpu\.h|hal/boards/host/faults\.c"
+    r"|runtime/libc/cxx/terminate\.cpp"
 )
+UNCAUGHT = re.compile(r"(?<=: uncaught exception of type )[\w.$]+")  # see libc/cxx/terminate.cpp
 
 
 class Image:
@@ -83,6 +85,10 @@ def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
     return "\n".join(text) + "\n"
 
 
+def _type_name(mangled: str, image: Image) -> str:
+    return image.lines.demangled("_ZTS" + mangled).removeprefix("typeinfo name for ")
+
+
 def explain(fault: str, image: Image) -> str:
     entries: list[tuple[str, list[str]]] = []
     for line in fault.splitlines():
@@ -92,7 +98,7 @@ def explain(fault: str, image: Image) -> str:
             inner, outer = _split(_calls(kind, words, image), image)
             lines += _lines(inner + outer if heading.startswith("antler: ") else outer)
         else:
-            entries.append((line, []))
+            entries.append((UNCAUGHT.sub(lambda found: _type_name(found[0], image), line, 1), []))
     return _merged(entries)
 
 

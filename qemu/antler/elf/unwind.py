@@ -21,6 +21,7 @@ class Unwinder:
     def _functions(self) -> list[Any]:
         dwarf = self._elf.file.get_dwarf_info(relocate_dwarf_sections=False)
         entries = dwarf.CFI_entries() if dwarf.has_CFI() else []
+        entries += dwarf.EH_CFI_entries() if dwarf.has_EH_CFI() else []  # C++ has its rules here
         described = [e for e in entries if isinstance(e, FDE) and e["initial_location"]]
         return sorted(described, key=lambda entry: entry["initial_location"])
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from antler import build, files, formats, host, runners, tools
+from antler.build import program
 from antler.config import board, chip, table
 from antler.config.options import Options, analyses
 from antler.errors import INTERRUPTED, TIMED_OUT, Failure
@@ -52,7 +53,7 @@ class Job:
         self.toolchain = tools.toolchain(options.cross_compile)
         self._build()
         if (options.src or options.app_dir) and (options.trace or options.output or options.report):
-            included = build.included_files(options, self.firmware)
+            included = program.included_files(options, self.firmware)
             table.check_files(options, more_inputs=(("#include", file) for file in included))
 
     def _build(self) -> None:
@@ -62,7 +63,7 @@ class Job:
             self.image = options.program.absolute()
         else:
             self.firmware = build.firmware(options, only=() if options.src else None)
-            self.image = build.image(options, self.firmware, self.work)
+            self.image = program.image(options, self.firmware, self.work)
 
     def execute(self, boot: Boot, output: BinaryIO) -> int:
         return self.follow(boot, Console(output, sys.stderr.buffer))

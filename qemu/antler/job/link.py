@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from antler import build
-from antler.build import parts
+from antler.build import parts, program
 from antler.config.options import Options
 from antler.elf.image import Elf, hex_words
 from antler.errors import Failure, suggest
@@ -63,7 +63,7 @@ class Linker:
     def __init__(self, options: Options, work: Path) -> None:
         self._options = options
         self._work = work
-        self._inputs = build.own_sources(options)
+        self._inputs = program.own_sources(options)
         if options.src:
             self.firmware = build.firmware(options, only=())
         else:
@@ -87,7 +87,7 @@ class Linker:
 
     def _link(self, image: Path, *more: str) -> subprocess.CompletedProcess[bytes]:
         inputs, flags = [*self._inputs, *more], self._options.cflags
-        command = build.link_command(self.firmware, inputs, flags, image)
+        command = program.link_command(self.firmware, inputs, flags, image)
         return subprocess.run(
             command, env=build.environment(), stdout=sys.stderr, stderr=subprocess.PIPE
         )
@@ -144,6 +144,7 @@ class Linker:
         sys.stderr.buffer.write(done.stderr)
         if done.returncode:
             raise Failure("the image did not build")
+        program.finish(done.args)
         elf = Elf(image)
         elf.write(
             elf["ant__identity"], hashlib.sha256(elf.flat).hexdigest()[:IDENTITY_SIZE].encode()

@@ -18,6 +18,7 @@ from antler.runners.capabilities import Capabilities
 from antler.runners.console import END, FIRMWARE, Console
 from antler.runners.machine import follow
 from antler.runners.stdin_proxy import StdinProxy
+from antler.runners.syscall_proxy import SyscallProxy
 
 MIB = 1 << 20
 MAX_CODE_CACHE = 2047 * MIB
@@ -68,7 +69,10 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     command += ["-chardev", f"file,id=uart,append=on,path={escaped(boot.work / 'uart')}"]
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]
     command += ["-bios", str(bios), "-kernel", str(boot.image)]
-    command += ["-append", boot.arguments(extra=["--ram-is-zero=1"] * boot.ram_is_zero)]
+    command += [
+        "-append",
+        boot.arguments(extra=["--proxy=1", *["--ram-is-zero=1"] * boot.ram_is_zero]),
+    ]
     if boot.options.vector:
         command += ["-cpu", f"rv64,v=true,vext_spec=v1.0,vlen={boot.options.vector}"]
     if boot.model:
@@ -85,8 +89,9 @@ def _progress(work: Path) -> str:
 
 
 def _launch(
-    boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int
+    boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int, stdout: int
 ) -> subprocess.Popen[bytes]:
+    """The firmware reaches the two proxies through QEMU's standard input and output."""
     command = command_line(boot, ["debugged=on" if boot.debugging else f"release={release}"])
     command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-qmp", "chardev:monitor"]
     inherited = [monitor, release]
@@ -100,7 +105,7 @@ def _launch(
             command,
             cwd=boot.cwd,
             stdin=stdin,
-            stdout=sys.stderr,
+            stdout=stdout,
             pass_fds=inherited,
             start_new_session=True,  # Ctrl-C is ours to handle
             preexec_fn=lambda: host.prepare_child(cpu),
@@ -121,9 +126,17 @@ def run(boot: Boot, console: Console) -> int:
         takes_input = boot.options.runs_a_program and (file or not boot.debugging)  # or it is gdb's
         proxy = stack.enter_context(StdinProxy(file)) if takes_input else None
         stdin = proxy.far_end.fileno() if proxy else subprocess.DEVNULL
-        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin)
+        syscalls = stack.enter_context(SyscallProxy(boot.cwd))
+        stdout = syscalls.far_end.fileno()
+        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin, stdout)
         for end in (its_monitor, its_release):  # so that ours end with QEMU
             end.close()
+
+        def awaited() -> str:
+            """QEMU cannot answer while the program waits for the host."""
+            return (
+                "standard input" if proxy and proxy.is_waiting else "a file" * syscalls.is_waiting
+            )
 
         def keep_analyses() -> None:
             from antler.runners import qemu_monitor
@@ -131,7 +144,7 @@ def run(boot: Boot, console: Console) -> int:
             if not any(word.startswith("analyses=") for word in boot.model_arguments):
                 return
             with contextlib.suppress(OSError, ValueError):  # QEMU has gone, or is stuck
-                if proxy and proxy.is_waiting:
+                if awaited():
                     qemu_monitor.cut_short(release)
                 else:
                     qemu_monitor.interrupt(monitor, release, boot)
@@ -139,9 +152,9 @@ def run(boot: Boot, console: Console) -> int:
         def locate_harts() -> str:
             from antler.runners import qemu_monitor
 
-            if proxy and proxy.is_waiting:  # and QEMU cannot answer meanwhile
+            if what := awaited():
                 keep_analyses()
-                return "the program was waiting for standard input"
+                return f"the program was waiting for {what}"
             return qemu_monitor.locate_harts(monitor, release, boot)
 
         if boot.debugging:

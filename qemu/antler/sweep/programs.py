@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from antler import build, files, job, runners
+from antler.build import program
 from antler.config.options import Options
 from antler.config.table import Given
 from antler.errors import Failure, cause
@@ -49,7 +50,7 @@ class Stage:
     def _compile(self, chosen: Options) -> tuple[Path, dict[Path, bytes]]:
         file = self._new(chosen.src[0].name)
         firmware = build.firmware(chosen, only=())
-        read = [*chosen.src, *sorted(build.included_files(chosen, firmware))]
+        read = [*chosen.src, *sorted(program.included_files(chosen, firmware))]
         sources = {each.resolve(): each.read_bytes() for each in read}
         written = (("OUT", self._out / name) for name in store.FILES)
         files.check_distinct((("#include", each) for each in sources), written)
@@ -61,8 +62,16 @@ class Stage:
                 shutil.copy(built.image, file)
         else:
             file = file.with_suffix(".o")
-            words = ["-O2", "-g", *build.own_sources(chosen), *chosen.cflags, "-r", "-o", str(file)]
-            build.run(firmware.command(words, link=False), "the program")
+            words = [
+                "-O2",
+                "-g",
+                *program.own_sources(chosen),
+                *chosen.cflags,
+                "-r",
+                "-o",
+                str(file),
+            ]
+            build.run(program.command(firmware, words, link=False), "the program")
         return file, sources
 
     def _build(self, chosen: Options) -> Built:

@@ -1,7 +1,14 @@
 #include_next <complex.h>
 
-/* For <tgmath.h>, as in <math.h>. */
-#if !defined __cplusplus && !defined __clang__
+#ifndef CMPLX
+#define CMPLX(real, imaginary) __builtin_complex((double)(real), (double)(imaginary))
+#define CMPLXF(real, imaginary) __builtin_complex((float)(real), (float)(imaginary))
+#define CMPLXL(real, imaginary) __builtin_complex((long double)(real), (long double)(imaginary))
+#endif
+
+/* newlib leaves out most of the long double functions. */
+#ifndef __clang__
+__BEGIN_DECLS
 #define ANT__DECLARE(name) __typeof__(__builtin_##name) name;
 /* clang-format off */
 ANT__DECLARE(cacosl) ANT__DECLARE(cacoshl) ANT__DECLARE(casinl) ANT__DECLARE(casinhl)
@@ -10,4 +17,5 @@ ANT__DECLARE(cexpl) ANT__DECLARE(clogl) ANT__DECLARE(conjl) ANT__DECLARE(cpowl) 
 ANT__DECLARE(csinl) ANT__DECLARE(csinhl) ANT__DECLARE(ctanl) ANT__DECLARE(ctanhl)
 /* clang-format on */
 #undef ANT__DECLARE
+                __END_DECLS
 #endif

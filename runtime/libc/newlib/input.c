@@ -6,13 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/libc/libc.h"
+#include "runtime/libc/newlib/descriptors.h"
 
 struct packet {
     char from_terminal;
     char bytes[4096]; /* none at the end of the input */
 };
 
+static ant_fair_lock_t lock;
 static struct packet *packet;
 static size_t next, end;
 
@@ -32,9 +33,9 @@ ssize_t ant__read_input(void *data, size_t size, bool *from_terminal) {
     if (!hal_machine.hosted || !size)
         return 0;
     fflush(stdout); /* a prompt */
-    ant_fair_lock(&ant__host_lock);
+    ant_fair_lock(&lock);
     if (!packet && !(packet = ant_alloc(ANT_DRAM, sizeof *packet))) {
-        ant_fair_unlock(&ant__host_lock);
+        ant_fair_unlock(&lock);
         return ant__fail(ENOMEM);
     }
     if (next == end)
@@ -43,6 +44,6 @@ ssize_t ant__read_input(void *data, size_t size, bool *from_terminal) {
     memcpy(data, packet->bytes + next, size);
     next += size;
     *from_terminal = size && packet->from_terminal;
-    ant_fair_unlock(&ant__host_lock);
+    ant_fair_unlock(&lock);
     return (ssize_t)size;
 }

@@ -1,5 +1,6 @@
 /* What a program may ask about its machine. */
 #define _GNU_SOURCE
+#include <limits.h>
 #include <malloc.h>
 #include <reent.h>
 #include <sched.h>
@@ -10,7 +11,7 @@
 
 #include "runtime/libc/libc.h"
 
-enum { PAGE = 4096, LINE = 64 };
+enum { LINE = 64 };
 
 REPLACEABLE long sysconf(int name) {
     switch (name) {
@@ -18,11 +19,11 @@ REPLACEABLE long sysconf(int name) {
     case _SC_NPROCESSORS_ONLN:
         return (long)ant_harts();
     case _SC_PAGESIZE:
-        return PAGE;
+        return ANT__PAGE;
     case _SC_PHYS_PAGES:
-        return (long)((hal_machine.ram_end - hal_machine.ram_start) / PAGE);
+        return (long)((hal_machine.ram_end - hal_machine.ram_start) / ANT__PAGE);
     case _SC_AVPHYS_PAGES:
-        return (long)((ant_heap_info(ANT_DRAM).size - ant_heap_info(ANT_DRAM).used) / PAGE);
+        return (long)((ant_heap_info(ANT_DRAM).size - ant_heap_info(ANT_DRAM).used) / ANT__PAGE);
     case _SC_CLK_TCK:
         return CLOCKS_PER_SEC;
     case _SC_LEVEL1_DCACHE_LINESIZE:
@@ -32,8 +33,13 @@ REPLACEABLE long sysconf(int name) {
     }
 }
 
+REPLACEABLE long pathconf(const char *path, int name) {
+    (void)path;
+    return name == _PC_PATH_MAX ? PATH_MAX : name == _PC_NAME_MAX ? NAME_MAX : ant__fail(EINVAL);
+}
+
 REPLACEABLE int getpagesize(void) {
-    return PAGE;
+    return ANT__PAGE;
 }
 
 REPLACEABLE int get_nprocs(void) {
@@ -45,6 +51,7 @@ REPLACEABLE int get_nprocs_conf(void) {
 }
 
 REPLACEABLE int sched_getcpu(void) {
+    ant__migration_point();
     return (int)ant_hart();
 }
 

@@ -1,8 +1,7 @@
-/* What POSIX has for lines, streams and paths, and newlib leaves out. */
+/* What POSIX has for lines and paths, and newlib leaves out. */
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/lock.h>
 
 #include "runtime/libc/libc.h"
 
@@ -12,25 +11,6 @@ REPLACEABLE ssize_t getdelim(char **line, size_t *size, int delimiter, FILE *str
 
 REPLACEABLE ssize_t getline(char **line, size_t *size, FILE *stream) {
     return __getdelim(line, size, '\n', stream);
-}
-
-/* A standard stream gets its lock at the first use of any. */
-static _LOCK_T lock_of(FILE *stream) {
-    if (!_REENT->__sdidinit)
-        __sinit(_REENT);
-    return stream->_lock;
-}
-
-void flockfile(FILE *stream) {
-    __retarget_lock_acquire_recursive(lock_of(stream));
-}
-
-int ftrylockfile(FILE *stream) {
-    return __retarget_lock_try_acquire_recursive(lock_of(stream));
-}
-
-void funlockfile(FILE *stream) {
-    __retarget_lock_release_recursive(stream->_lock);
 }
 
 /* Leaves the root's. */

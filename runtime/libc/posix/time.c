@@ -17,10 +17,10 @@ struct timespec ant__time_now(void) {
 
 bool ant__cycles_of(const struct timespec *time, uint64_t *cycles) {
     uint64_t hz = ant_cycles_per_second();
-    if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= NANOSECONDS)
+    if (time->tv_nsec < 0 || time->tv_nsec >= NANOSECONDS)
         return false;
-    *cycles = HAL_NEVER / 2;
-    if ((uint64_t)time->tv_sec < *cycles / hz)
+    *cycles = time->tv_sec < 0 ? 0 : HAL_NEVER / 2;
+    if (time->tv_sec >= 0 && (uint64_t)time->tv_sec < *cycles / hz)
         *cycles = time->tv_sec * hz + (time->tv_nsec * hz + NANOSECONDS - 1) / NANOSECONDS;
     return true;
 }
@@ -84,8 +84,9 @@ REPLACEABLE int getrusage(int who, struct rusage *usage) {
 /* No signal cuts a sleep short, so nothing is ever left of one. */
 static int sleep_for(const struct timespec *time, bool is_deadline) {
     uint64_t cycles;
-    if (!ant__cycles_of(time, &cycles))
+    if (!ant__cycles_of(time, &cycles) || (time->tv_sec < 0 && !is_deadline))
         return EINVAL;
+    ant__migration_point();
     uint64_t passed = is_deadline ? ant_cycles() : 0;
     ant_thread_yield(); /* a loop of short sleeps may be waiting for another thread */
     if (cycles > passed)
@@ -114,6 +115,7 @@ REPLACEABLE unsigned sleep(unsigned seconds) {
 }
 
 REPLACEABLE int sched_yield(void) {
+    ant__migration_point();
     ant_thread_yield();
     return 0;
 }

@@ -43,5 +43,6 @@ int pthread_barrier_wait(pthread_barrier_t *object) {
     if (!--barrier->leaving && !barrier->arrived)
         ant_condition_broadcast(&barrier->changed);
     ant_mutex_unlock(&barrier->mutex);
+    ant__migration_point();
     return last ? PTHREAD_BARRIER_SERIAL_THREAD : 0;
 }

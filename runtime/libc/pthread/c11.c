@@ -63,7 +63,7 @@ int thrd_sleep(const struct timespec *time, struct timespec *left) {
 void call_once(once_flag *flag, void (*function)(void)) { pthread_once(flag, function); }
 
 int mtx_init(mtx_t *mutex, int type) {
-    pthread_mutexattr_t attributes = {type & mtx_recursive ? PTHREAD_MUTEX_RECURSIVE : 0};
+    pthread_mutexattr_t attributes = {.__type = type & mtx_recursive ? PTHREAD_MUTEX_RECURSIVE : 0};
     return outcome(pthread_mutex_init(mutex, &attributes));
 }
 void mtx_destroy(mtx_t *mutex) { pthread_mutex_destroy(mutex); }

@@ -57,6 +57,11 @@ int pthread_mutex_timedlock(pthread_mutex_t *object, const struct timespec *dead
     return ant__mutex_lock_until(&mutex->plain, cycle) ? 0 : ETIMEDOUT;
 }
 
+int pthread_mutex_clocklock(pthread_mutex_t *object, clockid_t clock,
+                            const struct timespec *deadline) {
+    return ant__is_wall_clock(clock) ? pthread_mutex_timedlock(object, deadline) : EINVAL;
+}
+
 int pthread_mutex_unlock(pthread_mutex_t *object) {
     struct mutex *mutex = in_pthread_mutex_t(object);
     if (mutex->type && !is_mine(mutex))
@@ -65,28 +70,6 @@ int pthread_mutex_unlock(pthread_mutex_t *object) {
         mutex->depth--;
     else
         ant_mutex_unlock(&mutex->plain);
-    return 0;
-}
-
-int pthread_mutexattr_init(pthread_mutexattr_t *attributes) {
-    attributes->__type = PTHREAD_MUTEX_DEFAULT;
-    return 0;
-}
-
-int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) {
-    (void)attributes;
-    return 0;
-}
-
-int pthread_mutexattr_settype(pthread_mutexattr_t *attributes, int type) {
-    if (type < PTHREAD_MUTEX_NORMAL || type > PTHREAD_MUTEX_ERRORCHECK)
-        return EINVAL;
-    attributes->__type = type;
-    return 0;
-}
-
-int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *type) {
-    *type = attributes->__type;
     return 0;
 }
 
@@ -118,6 +101,7 @@ static int wait_until(pthread_cond_t *object, struct mutex *mutex, uint64_t cycl
     mutex->depth = 0;
     bool signalled = ant_condition_wait_until(in_pthread_cond_t(object), &mutex->plain, cycle);
     mutex->depth = depth;
+    ant__migration_point();
     return signalled ? 0 : ETIMEDOUT;
 }
 
@@ -133,6 +117,11 @@ int pthread_cond_timedwait(pthread_cond_t *object, pthread_mutex_t *mutex,
     return wait_until(object, in_pthread_mutex_t(mutex), cycle);
 }
 
+int pthread_cond_clockwait(pthread_cond_t *object, pthread_mutex_t *mutex, clockid_t clock,
+                           const struct timespec *deadline) {
+    return ant__is_wall_clock(clock) ? pthread_cond_timedwait(object, mutex, deadline) : EINVAL;
+}
+
 int pthread_cond_signal(pthread_cond_t *object) {
     ant_condition_signal(in_pthread_cond_t(object));
     return 0;
@@ -140,20 +129,5 @@ int pthread_cond_signal(pthread_cond_t *object) {
 
 int pthread_cond_broadcast(pthread_cond_t *object) {
     ant_condition_broadcast(in_pthread_cond_t(object));
-    return 0;
-}
-
-int pthread_condattr_init(pthread_condattr_t *attributes) {
-    return pthread_condattr_setclock(attributes, CLOCK_REALTIME);
-}
-
-int pthread_condattr_destroy(pthread_condattr_t *attributes) {
-    (void)attributes;
-    return 0;
-}
-
-/* All clocks are one. */
-int pthread_condattr_setclock(pthread_condattr_t *attributes, clockid_t clock) {
-    attributes->__clock = clock;
     return 0;
 }

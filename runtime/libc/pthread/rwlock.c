@@ -10,17 +10,35 @@ struct rwlock {
 };
 STORED_IN(pthread_rwlock_t, struct rwlock)
 
-static int take(pthread_rwlock_t *object, int who, bool waits) {
+static bool is_busy(const struct rwlock *lock, int who) {
+    return who == WRITER ? lock->holders != 0 : lock->holders == WRITER;
+}
+
+/* Returns whether it has taken the lock by that cycle. At 0 it does not wait. */
+static bool take_until(pthread_rwlock_t *object, int who, uint64_t cycle) {
     struct rwlock *lock = in_pthread_rwlock_t(object);
-    bool busy;
     ant_mutex_lock(&lock->mutex);
-    while ((busy = who == WRITER ? lock->holders != 0 : lock->holders == WRITER) && waits)
-        ant_condition_wait(&lock->released, &lock->mutex);
-    lock->holders += busy ? 0 : who;
+    while (is_busy(lock, who) && cycle &&
+           ant_condition_wait_until(&lock->released, &lock->mutex, cycle))
+        continue;
+    bool taken = !is_busy(lock, who);
+    lock->holders += taken ? who : 0;
     ant_mutex_unlock(&lock->mutex);
-    if (busy)
+    if (!taken)
         ant_thread_yield(); /* the caller may go on trying, on the holder's hart */
-    return busy ? EBUSY : 0;
+    return taken;
+}
+
+static int take(pthread_rwlock_t *object, int who, bool waits) {
+    return take_until(object, who, waits ? HAL_NEVER : 0) ? 0 : EBUSY;
+}
+
+static int take_timed(pthread_rwlock_t *object, int who, clockid_t clock,
+                      const struct timespec *deadline) {
+    uint64_t cycle;
+    if (!ant__is_wall_clock(clock) || !ant__cycles_of(deadline, &cycle))
+        return EINVAL;
+    return take_until(object, who, cycle) ? 0 : ETIMEDOUT;
 }
 
 int pthread_rwlock_init(pthread_rwlock_t *object, const pthread_rwlockattr_t *attributes) {
@@ -47,6 +65,24 @@ int pthread_rwlock_wrlock(pthread_rwlock_t *object) {
 
 int pthread_rwlock_trywrlock(pthread_rwlock_t *object) {
     return take(object, WRITER, false);
+}
+
+int pthread_rwlock_timedrdlock(pthread_rwlock_t *object, const struct timespec *deadline) {
+    return take_timed(object, READER, CLOCK_REALTIME, deadline);
+}
+
+int pthread_rwlock_clockrdlock(pthread_rwlock_t *object, clockid_t clock,
+                               const struct timespec *deadline) {
+    return take_timed(object, READER, clock, deadline);
+}
+
+int pthread_rwlock_timedwrlock(pthread_rwlock_t *object, const struct timespec *deadline) {
+    return take_timed(object, WRITER, CLOCK_REALTIME, deadline);
+}
+
+int pthread_rwlock_clockwrlock(pthread_rwlock_t *object, clockid_t clock,
+                               const struct timespec *deadline) {
+    return take_timed(object, WRITER, clock, deadline);
 }
 
 int pthread_rwlock_unlock(pthread_rwlock_t *object) {

@@ -23,6 +23,7 @@ int sem_post(sem_t *object) {
 
 int sem_wait(sem_t *object) {
     ant_semaphore_wait(in_sem_t(object));
+    ant__migration_point();
     return 0;
 }
 
@@ -39,6 +40,10 @@ int sem_timedwait(sem_t *object, const struct timespec *deadline) {
         return ant_semaphore_try_wait(in_sem_t(object)) ? 0 : ant__fail(EINVAL);
     struct wait wait = {"the semaphore", object, .deadline = ant__deadline(cycle)};
     return ant__semaphore_wait(in_sem_t(object), &wait) ? 0 : ant__fail(ETIMEDOUT);
+}
+
+int sem_clockwait(sem_t *object, clockid_t clock, const struct timespec *deadline) {
+    return ant__is_wall_clock(clock) ? sem_timedwait(object, deadline) : ant__fail(EINVAL);
 }
 
 int sem_getvalue(sem_t *object, int *value) {

@@ -1,23 +1,25 @@
 /* A pthread is one of Antler's threads, and its id is that thread's address. */
-#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 
-#include "runtime/kernel/options.h"
-#include "runtime/libc/libc.h"
+#include "runtime/kernel/chip.h"
+#include "runtime/libc/pthread/affinity.h"
 #include "runtime/libc/start.h"
-#include "runtime/memory/heap.h"
 
-enum { USUAL_STACK = 8 << 20, STACKS_IN_DRAM = 2048 };
+#pragma weak pthread_sigmask /* without it, no signal is blocked */
 
 struct start {
     ant_thread_fn *function;
     void *argument;
+    sigset_t blocked;
     ant_semaphore_t named; /* its creator has stored its id */
 };
 
 static ant_mutex_t mutex;
 static ant_condition_t none_left;
 static unsigned living, next_hart;
+static ant_event_t main_ended;
+static void *main_result;
 static __thread bool is_pthread;
 static __thread struct ant__cleanup *cleanups;
 
@@ -27,11 +29,13 @@ static __attribute__((constructor(101))) void share_streams(void) {
 
 /* The one with the fewest threads, for nothing pre-empts a thread that spins. `main` counts for
  * half of one, as it mostly waits. */
-static unsigned choose_hart(void) {
-    unsigned best = 0;
+static unsigned least_loaded(const __cpu_set_t *set) {
+    unsigned best = ant_harts();
     hal_word_t least = UINTPTR_MAX;
     for (unsigned left = ant_harts(); left && least; left--) {
         next_hart = next_hart + 1 < ant_harts() ? next_hart + 1 : 0;
+        if (set && !ant__has_hart(set, next_hart))
+            continue;
         hal_word_t load =
             2 * hal_load(&ant__hart(next_hart)->run_queue.load) + (next_hart == ant_main_hart());
         if (load < least) {
@@ -42,12 +46,26 @@ static unsigned choose_hart(void) {
     return best;
 }
 
+unsigned ant__choose_hart(const __cpu_set_t *set) {
+    ant_mutex_lock(&mutex);
+    unsigned hart = least_loaded(set);
+    ant_mutex_unlock(&mutex);
+    return hart;
+}
+
+bool ant__is_pthread(void) {
+    return is_pthread;
+}
+
 static void *enter(void *argument) {
     struct start *start = argument;
     ant_semaphore_wait(&start->named);
     struct start copy = *start;
     ant_free(start);
     is_pthread = true;
+    if (pthread_sigmask)
+        pthread_sigmask(SIG_SETMASK, &copy.blocked, NULL);
+    ant__migration_point();
     pthread_exit(copy.function(copy.argument));
 }
 
@@ -60,17 +78,24 @@ int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*func
     if (!start)
         return EAGAIN;
     *start = (struct start){.function = function, .argument = argument};
+    if (pthread_sigmask)
+        pthread_sigmask(SIG_BLOCK, NULL, &start->blocked);
+    const __cpu_set_t *harts = ant__affinity_for ? ant__affinity_for(attributes) : NULL;
 
     ant_mutex_lock(&mutex);
+    unsigned hart = least_loaded(harts);
     ant_thread_t *thread =
-        ant_thread_create((int)choose_hart(), enter, start, attributes->__stack_size);
+        hart < ant_harts() ? ant_thread_create((int)hart, enter, start, attributes->__stack_size)
+                           : NULL;
     living += thread != NULL;
     ant_mutex_unlock(&mutex);
     if (!thread) {
         ant_free(start);
-        return EAGAIN;
+        return hart < ant_harts() ? EAGAIN : EINVAL;
     }
     *id = (pthread_t)thread;
+    if (harts)
+        ant__begin_affinity(*id, harts);
     if (attributes->__detach_state == PTHREAD_CREATE_DETACHED)
         ant_thread_detach(thread);
     ant_semaphore_post(&start->named, 1);
@@ -84,6 +109,10 @@ void pthread_exit(void *result) {
         ant__end_thread_locals();
     if (ant__end_specifics)
         ant__end_specifics();
+    if (!ant__in_thread()) {
+        main_result = result;
+        ant_event_set(&main_ended);
+    }
 
     ant_mutex_lock(&mutex);
     if (is_pthread && !--living)
@@ -103,9 +132,11 @@ static bool is_a_thread(pthread_t id) {
 int pthread_join(pthread_t id, void **result) {
     if (id == pthread_self())
         return EDEADLK;
-    if (!is_a_thread(id))
+    if (id == (pthread_t)&ant__hart(ant_main_hart())->primary)
+        ant_event_wait(&main_ended);
+    else if (!is_a_thread(id))
         return ESRCH;
-    void *value = ant_thread_join((ant_thread_t *)id);
+    void *value = is_a_thread(id) ? ant_thread_join((ant_thread_t *)id) : main_result;
     if (result)
         *result = value;
     return 0;
@@ -127,46 +158,4 @@ void ant__cleanup_pop(int execute) {
     cleanups = cleanup->__outer;
     if (execute)
         cleanup->__function(cleanup->__argument);
-}
-
-int pthread_attr_init(pthread_attr_t *attributes) {
-    size_t size = ant__dram_heap->size / STACKS_IN_DRAM & -(size_t)1024;
-    size = size < USUAL_STACK ? size : USUAL_STACK;
-    *attributes = (pthread_attr_t){size > ant__options.stack ? size : ant__options.stack,
-                                   PTHREAD_CREATE_JOINABLE};
-    return 0;
-}
-
-int pthread_attr_destroy(pthread_attr_t *attributes) {
-    (void)attributes;
-    return 0;
-}
-
-int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
-    if (size < PTHREAD_STACK_MIN)
-        return EINVAL;
-    attributes->__stack_size = size;
-    return 0;
-}
-
-int pthread_attr_getstacksize(const pthread_attr_t *attributes, size_t *size) {
-    *size = attributes->__stack_size;
-    return 0;
-}
-
-int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) {
-    if (state != PTHREAD_CREATE_JOINABLE && state != PTHREAD_CREATE_DETACHED)
-        return EINVAL;
-    attributes->__detach_state = state;
-    return 0;
-}
-
-int pthread_attr_getdetachstate(const pthread_attr_t *attributes, int *state) {
-    *state = attributes->__detach_state;
-    return 0;
-}
-
-int pthread_attr_setscope(pthread_attr_t *attributes, int scope) {
-    (void)attributes;
-    return scope == PTHREAD_SCOPE_SYSTEM ? 0 : ENOTSUP;
 }

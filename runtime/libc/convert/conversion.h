@@ -1,0 +1,62 @@
+/* What the formats of printf() and scanf() have in common. */
+#ifndef RUNTIME_LIBC_CONVERT_CONVERSION_H
+#define RUNTIME_LIBC_CONVERT_CONVERSION_H
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The body of a function that hands on the `arguments` after its `format`. */
+#define RETURN_WITH_ARGUMENTS(call)                                                                \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    int result = call;                                                                             \
+    va_end(arguments);                                                                             \
+    return result
+
+/* A length modifier. As in glibc, L and q mean the same as ll, for whole numbers and reals alike.
+ */
+enum length { LENGTH_CHAR, LENGTH_SHORT, LENGTH_NONE, LENGTH_LONG, LENGTH_LONG_LONG };
+
+_Static_assert(sizeof(size_t) == sizeof(long) && sizeof(intmax_t) == sizeof(long long), "z, t, j");
+
+static inline enum length ant__parse_length(const char **format) {
+    char letter = *(*format)++;
+    if (letter == 'h' || letter == 'l') {
+        bool twice = **format == letter;
+        *format += twice;
+        return letter == 'h' ? LENGTH_SHORT - twice : LENGTH_LONG + twice;
+    }
+    if (letter == 'z' || letter == 't')
+        return LENGTH_LONG;
+    if (letter == 'j' || letter == 'L' || letter == 'q')
+        return LENGTH_LONG_LONG;
+    --*format;
+    return LENGTH_NONE;
+}
+
+static inline size_t ant__size_of_whole(enum length length) {
+    return length == LENGTH_LONG ? sizeof(long) : length < LENGTH_LONG ? (size_t)1 << length : 8;
+}
+
+/* INT_MAX at most. */
+static inline int ant__parse_number(const char **format) {
+    int number = 0;
+    for (; **format >= '0' && **format <= '9'; ++*format)
+        number = number < INT_MAX / 10 ? number * 10 + **format - '0' : INT_MAX;
+    return number;
+}
+
+/* The n of POSIX's "n$", or 0. */
+static inline int ant__parse_position(const char **format) {
+    const char *at = *format;
+    int position = ant__parse_number(&at);
+    if (!position || *at != '$')
+        return 0;
+    *format = at + 1;
+    return position;
+}
+
+#endif
