@@ -3,7 +3,8 @@
 LIBC_ARCH ?= $(ARCH)
 NEWLIB_RECIPE := runtime/libc/newlib/build.sh runtime/libc/include/machine/_types.h
 # Debian builds glibc for rv64gc alone.
-GLIBC := $(if $(filter -mabi=lp64d,$(ARCH)),$(patsubst %/libm.a,%,$(wildcard /usr/riscv64-linux-gnu/lib/libm.a)))
+SUITS_GLIBC := $(and $(filter -march=rv64gc% -march=rv64imafdc%,$(ARCH)),$(filter -mabi=lp64d,$(ARCH)))
+GLIBC := $(if $(SUITS_GLIBC),$(dir $(wildcard /usr/riscv64-linux-gnu/lib/libm.a)))
 LIBC_ID := $(firstword $(shell echo $(LIBC_ARCH) $(GLIBC) | cat - $(NEWLIB_RECIPE) | cksum))
 LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$(TOOLCHAIN_ID)-$(LIBC_ID)
 
@@ -28,4 +29,6 @@ ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,convert files po
 HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)
 
 $(LIBC)/ready:
+	$(if $(SUITS_GLIBC),$(if $(GLIBC),,echo "antler: without Debian's libc6-dev-riscv64-cross," \
+	    "which 'make setup' installs, programs get newlib's less exact libm" >&2))
 	runtime/libc/newlib/build.sh "$(CROSS_COMPILE)" "$(LIBC_ARCH)" $(LIBC) $(CACHE)/sources $(GLIBC)

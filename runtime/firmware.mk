@@ -88,7 +88,7 @@ $(OUT)/%.o: %.S $(OUT)/settings $(RULES)
 	$(call compile)
 
 # Seldom timed, and a port may have only 128 KiB.
-SMALL := $(addprefix runtime/,init/% report/report report/format kernel/panic \
+SMALL := $(addprefix runtime/,init/% libc/small/% report/report report/format kernel/panic \
     kernel/deadlock) apps/harness/%
 $(addprefix $(OUT)/,$(SMALL:=.o)): OWN_FLAGS += -Os
 

@@ -13,6 +13,10 @@ enum { ENDED = 1, DETACHED = 2, JOINED = 4 }; /* a thread's join state */
 /* A small overflow lands in here, and not in the heap's header, before the canary tells of it. */
 enum { RED_ZONE = 256 };
 
+/* Between the stack and the TLS. A stack's size is mostly a multiple of a cache's way, so the
+ * canary and the TLS, which every wait reads, would otherwise fill one set between them. */
+enum { GAP = 128 };
+
 void (*ant__thread_exit_hook)(void);
 
 static void reap(struct ant_thread *thread) {
@@ -66,12 +70,12 @@ static char *align_up(char *memory, size_t alignment) {
 static struct ant_thread *make(struct hart *hart, size_t stack_size) {
     size_t tls_align = hal_machine.tls_align > ALIGNMENT ? hal_machine.tls_align : ALIGNMENT;
     size_t size =
-        RED_ZONE + stack_size + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
+        RED_ZONE + stack_size + GAP + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
     char *block = ant__alloc_near(hart, size);
     if (!block)
         return NULL;
 
-    char *tls = align_up(block + RED_ZONE + stack_size, tls_align);
+    char *tls = align_up(block + RED_ZONE + stack_size + GAP, tls_align);
     __builtin_memset(tls, 0, hal_machine.tls_size);
     __builtin_memcpy(tls, hal_machine.tls_image, hal_machine.tls_data);
     struct ant_thread *thread = (void *)align_up(tls + hal_machine.tls_size, ALIGNMENT);

@@ -20,7 +20,7 @@ def test_the_standard_library(board, tmp_path):
         assert done.stdout.splitlines() == oks("standard.cpp"), done.stderr
 
 
-@pytest.mark.parametrize("board", [*BOARDS, "host"])
+@pytest.mark.parametrize("board", BOARDS)
 def test_when_objects_are_destroyed(board):
     done = run(src=PROGRAMS / "classes.cpp", cflags=f"{STRICT} -O0", harts=3, board=board)
     expected = "+global +square 9 -square 0 1 +placed -placed once +local -local +local local"

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -18,6 +19,7 @@ from support import ROOT, TIME_LIMIT
 
 FAST = ["run", "--app=fast", "--class=test", "--harts=2", f"--timeout={TIME_LIMIT}"]
 OBJECT = "apps/cap/fast/app.o"
+WITHOUT_APT = "awk cat cmp cp dirname echo flock id mkdir rm sort touch tr xargs"
 
 
 class Checkout:
@@ -107,17 +109,19 @@ def test_fifty_kills_at_random_moments(checkout):
         assert checkout.verifies(), f"after kill {kills}"
 
 
-def test_an_environment_that_pip_was_killed_in_is_made_again(tmp_path):
+def test_setup_without_apt_lists_packages_and_recovers_from_a_killed_pip(tmp_path):
     for name in ("setup.sh", "pyproject.toml"):
         (tmp_path / "qemu").mkdir(exist_ok=True)
         shutil.copy(ROOT / "qemu" / name, tmp_path / "qemu")
     (tmp_path / "bin").mkdir()
-    for name in ("dirname", "mkdir", "flock", "id", "cmp", "rm", "cp", "touch"):  # and no apt-get
+    for name in WITHOUT_APT.split():
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     pip = "[ -e killed ] || { touch killed .cache/venv/half; kill -KILL $PPID; }"
     made = sshd.script(tmp_path / "pip", pip)
     sshd.script(tmp_path / "bin/python3", f'mkdir -p "$3/bin" && cp {made} "$3/bin"')
     for status in (-signal.SIGKILL, 0):
-        done = subprocess.run([tmp_path / "qemu/setup.sh"], env={"PATH": str(tmp_path / "bin")})
+        env = {"PATH": str(tmp_path / "bin")}
+        done = subprocess.run([tmp_path / "qemu/setup.sh"], env=env, capture_output=True, text=True)
         assert done.returncode == status
+        assert re.search(r"untested:\n.*dnf .*qemu-system-riscv.*\n.*brew .*-elf-gcc", done.stderr)
     assert {file.name for file in (tmp_path / ".cache/venv").iterdir()} == {"bin", "installed"}

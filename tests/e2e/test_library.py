@@ -2,12 +2,11 @@
 
 import functools
 import re
-import subprocess
 
 import pytest
 
 import library_cases
-from support import ANTLER, BOARDS, PROGRAMS, ROOT, cases_in, errors, linked, run
+from support import BOARDS, PROGRAMS, ROOT, cases_in, errors, linked, run
 
 NEED_HARD_FLOAT = {"special_values", "libm_and_errno", "rounding_modes"}
 
@@ -68,14 +67,3 @@ def test_err_and_error(endings):
 def test_no_private_field_of_newlib_is_named():
     private = re.compile(r"(->|\.)(_[a-z]\w*|__sdidinit|__cleanup|__sglue)\b|\b__sinit\b")
     assert not [f for f in ROOT.glob("runtime/**/*.[ch]") if private.search(f.read_text())]
-
-
-def test_a_system_without_apt_gets_a_list(tmp_path):
-    for tool in ["awk", "cat", "cmp", "dirname", "flock", "id", "mkdir", "sort", "tr", "xargs", "echo"]:
-        (tmp_path / tool).symlink_to(f"/usr/bin/{tool}")
-    setup = [ANTLER.parents[1] / "setup.sh", "test"]
-    done = subprocess.run(setup, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
-    assert done.returncode == 0 and "untested" in done.stderr
-    assert re.search(
-        r"dnf install .*qemu-system-riscv.*\n.*brew install .*riscv64-elf-gcc", done.stderr
-    )

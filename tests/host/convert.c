@@ -1,7 +1,7 @@
 /* printf(), scanf() and strtod() against glibc's. Its _Float128 stands for the target's long
  * double.
  */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <errno.h>
 #include <float.h>
 #include <locale.h>

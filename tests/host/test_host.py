@@ -110,6 +110,10 @@ def test_device_tree(tmp_path):
     passes("fdt", tmp_path, "-fsanitize=address", ROOT / "boot/fdt.c")
 
 
+def test_the_small_printf_and_strtod(tmp_path):
+    passes("small", tmp_path, "-lm")
+
+
 def test_printf_scanf_and_strtod(tmp_path):
     sources = set(ROOT.glob("runtime/libc/convert/*.c")) - {ROOT / "runtime/libc/convert/strtod.c"}
     flags = ["-fsanitize=address", f"-I{ROOT}/runtime/include", f"-I{ROOT}/hal/boards/host"]

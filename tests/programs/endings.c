@@ -28,6 +28,7 @@ static void add_another(void) {
 static void *log_for_ever(void *stream) {
     for (;;)
         fprintf(stream, "%s %s\n", "whole", "line");
+    return NULL;
 }
 
 static void *keep_locked(void *stream) {
@@ -35,6 +36,7 @@ static void *keep_locked(void *stream) {
     fputs("kept", stream);
     for (;;)
         sleep(1000);
+    return NULL;
 }
 
 static void *join_main(void *unused) {

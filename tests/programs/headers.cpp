@@ -56,7 +56,7 @@ int main() {
     assert(std::pow(half, 2) == 0.25 && pow(2, 10) == 1024 && pow(4.0, half) == 2);
     assert(sizeof pow(half, half) == sizeof(float) && std::ldexp(half, 2) == 2);
     assert(std::isnan(std::sqrt(-half)) && std::isinf(1 / (half - half)) && std::isfinite(3));
-    assert(std::signbit(-half) && std::fpclassify(half) == FP_NORMAL && std::isless(half, 1));
+    assert(std::signbit(-half) && std::fpclassify(half) == FP_NORMAL && std::isless(half, 1.0f));
 #if __cplusplus >= 201103L
     constexpr double root = std::sqrt(9);
     std::int64_t sum = 0;

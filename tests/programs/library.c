@@ -92,7 +92,7 @@ CASE(rounding_modes) {
     CHECK(snprintf(text, sizeof text, "%.1f", RUN_TIME(0.21)) && !strcmp(text, "0.3"));
 #pragma omp parallel num_threads(3) reduction(+ : in_openmp)
     in_openmp += fegetround() == FE_UPWARD;
-    fesetround(FE_TONEAREST);
+    CHECK(!fesetenv(FE_DFL_ENV) && fegetround() == FE_TONEAREST);
     CHECK_EQUAL(in_openmp, 3);
 }
 #endif

@@ -31,6 +31,7 @@ FOR_MAKE = re.compile(
 NEEDLESS = re.compile(
     r"-l(pthread|rt|dl|atomic|c|m|stdc\+\+(fs)?|supc\+\+)|-f(pic|pie|PIC|PIE)|-pie|-rdynamic"
     r"|-m(arch|tune|cpu)=native|-m64|-mcmodel=(small|medium|large)"
+    r"|.*/\.cache/newlib/[^/]+/lib/lib[cm]\.a"  # from CMake, and perhaps of an earlier build
 )
 CXX_LIBRARIES = ("-Wl,--whole-archive", "-lantler-cxx", "-Wl,--no-whole-archive", "-lstdc++")
 

@@ -1,5 +1,6 @@
 """Tells whether a compiler's command involves C++."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,16 +14,15 @@ SYMBOL = re.compile(rb"\0(_Z[A-Za-z0-9]|__cxa_|__gxx_personality|__dso_handle)\w
 def compiles(words: Sequence[str]) -> bool:
     names = (word for i, word in enumerate(words) if not i or words[i - 1] != "-o")
     return any(
-        word.endswith((*SUFFIXES, *SUFFIXES_OF_HEADERS)) or LANGUAGE.fullmatch(word)
+        (word[:1] != "-" and word.endswith((*SUFFIXES, *SUFFIXES_OF_HEADERS)))
+        or LANGUAGE.fullmatch(word)
         for word in names
     )
 
 
 def _objects(words: Sequence[str]) -> Iterator[Path]:
     folders = [
-        word[2:] or after
-        for word, after in zip(words, [*words[1:], ""], strict=True)
-        if word[:2] == "-L"
+        word[2:] or after for word, after in itertools.pairwise([*words, ""]) if word[:2] == "-L"
     ]
     for word in words:
         if word[:2] == "-l":

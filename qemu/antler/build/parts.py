@@ -12,6 +12,7 @@ from antler.config.options import Options
 from antler.paths import ROOT
 
 HARNESS = Path("apps/harness")
+SMALL_PRINTF = Path("runtime/libc/small")
 REGISTRATION = "app.c"
 MICROBENCHMARKS = ("apps/micro", "apps/selftest")
 
@@ -35,7 +36,7 @@ def workloads() -> list[str]:
 
 
 def objects(options: Options, apps: Iterable[str]) -> tuple[build.Firmware, list[Path]]:
-    """Of the harness, those apps, and every folder whose headers they include."""
+    """Of the harness, those apps, every folder whose headers they include, and a small printf."""
     shipped = shipped_apps()
     wanted = {HARNESS, *(shipped[name] for name in apps)}
     patterns = ["*.c", "rvv.S"] if board.load(options.board).vector else ["*.c"]
@@ -48,7 +49,7 @@ def objects(options: Options, apps: Iterable[str]) -> tuple[build.Firmware, list
             for folder in sorted(folders)
             for file in _files(folder, pattern)
             if folder in wanted or file.name != REGISTRATION
-        ]
+        ] + _files(SMALL_PRINTF, "*.c")
         firmware = build.firmware(options, sources)
         rules = b"".join((firmware.folder / f.with_suffix(".d")).read_bytes() for f in sources)
         used = {file.parent for file in build.prerequisites(rules) if file.parts[0] == "apps"}

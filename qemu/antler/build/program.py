@@ -1,5 +1,6 @@
 """Builds users' programs and apps."""
 
+import itertools
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,7 +33,7 @@ def needs_finishing(linking: Sequence[str]) -> bool:
 def finish(linking: Sequence[str]) -> None:
     """Does what the linker could not, after that command has succeeded."""
     image = Path("a.out")
-    for word, after in zip(linking, linking[1:], strict=False):
+    for word, after in itertools.pairwise(linking):
         image = Path(word[2:] or after) if word.startswith("-o") else image
     if needs_finishing(linking) and image.is_file() and "-###" not in linking:
         from antler.elf import fde_index

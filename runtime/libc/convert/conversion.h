@@ -1,4 +1,4 @@
-/* What the formats of printf() and scanf() have in common. */
+/* What printf(), scanf() and strtod() have in common. */
 #ifndef RUNTIME_LIBC_CONVERT_CONVERSION_H
 #define RUNTIME_LIBC_CONVERT_CONVERSION_H
 
@@ -15,6 +15,8 @@
     int result = call;                                                                             \
     va_end(arguments);                                                                             \
     return result
+
+enum { LOWER_CASE = 'a' - 'A' };
 
 /* A length modifier. As in glibc, L and q mean the same as ll, for whole numbers and reals alike.
  */
@@ -39,6 +41,30 @@ static inline enum length ant__parse_length(const char **format) {
 
 static inline size_t ant__size_of_whole(enum length length) {
     return length == LENGTH_LONG ? sizeof(long) : length < LENGTH_LONG ? (size_t)1 << length : 8;
+}
+
+/* What printf() takes for a conversion. */
+enum kind { KIND_OTHER, KIND_WHOLE, KIND_REAL, KIND_POINTER };
+
+static inline enum kind ant__kind_of(char letter) {
+    switch (letter) {
+        /* clang-format off */
+    case 'd': case 'i': case 'u': case 'o': case 'x': case 'X': case 'c':
+        return KIND_WHOLE;
+    case 'a': case 'e': case 'f': case 'g': case 'A': case 'E': case 'F': case 'G':
+        return KIND_REAL;
+    case 's': case 'p': case 'n':
+        return KIND_POINTER;
+        /* clang-format on */
+    default:
+        return KIND_OTHER;
+    }
+}
+
+/* 16 if it is none. */
+static inline unsigned ant__digit_of(int c) {
+    unsigned letter = (unsigned)(c | LOWER_CASE) - 'a';
+    return (unsigned)c - '0' < 10 ? (unsigned)c - '0' : letter < 6 ? letter + 10 : 16;
 }
 
 /* INT_MAX at most. */

@@ -130,23 +130,6 @@ static void print_wide(struct sink *sink, const struct conversion *c, const wcha
     put(sink, NULL, ' ', c->left ? padding : 0);
 }
 
-enum kind { NO_ARGUMENT, WHOLE, REAL, POINTER };
-
-static enum kind kind_of(char letter) {
-    switch (letter) {
-        /* clang-format off */
-    case 'd': case 'i': case 'u': case 'o': case 'x': case 'X': case 'c':
-        return WHOLE;
-    case 'a': case 'e': case 'f': case 'g': case 'A': case 'E': case 'F': case 'G':
-        return REAL;
-    case 's': case 'p': case 'n':
-        return POINTER;
-        /* clang-format on */
-    default:
-        return NO_ARGUMENT;
-    }
-}
-
 /* A width or a precision. Returns the position of the argument that gives it. */
 static int parse_amount(const char **format, int *amount) {
     if (**format == '*')
@@ -180,7 +163,7 @@ static const char *parse(const char *format, struct directive *directive) {
     c->length = ant__parse_length(&format);
     c->letter = *format;
     if (c->letter == 'C' || c->letter == 'S') {
-        c->letter += 'a' - 'A';
+        c->letter |= LOWER_CASE;
         c->length = LENGTH_LONG;
     }
     return format + (*format != '\0');
@@ -189,16 +172,16 @@ static const char *parse(const char *format, struct directive *directive) {
 static const struct conversion an_int = {.letter = 'd', .length = LENGTH_NONE};
 
 static void take_next(va_list *list, const struct conversion *c, union argument *argument) {
-    enum kind kind = kind_of(c->letter);
-    if (kind == POINTER)
+    enum kind kind = ant__kind_of(c->letter);
+    if (kind == KIND_POINTER)
         argument->pointer = va_arg(*list, void *);
-    else if (kind == REAL && c->length == LENGTH_LONG_LONG)
+    else if (kind == KIND_REAL && c->length == LENGTH_LONG_LONG)
         argument->real.as_long_double = va_arg(*list, long double);
-    else if (kind == REAL)
+    else if (kind == KIND_REAL)
         argument->real.as_double = va_arg(*list, double);
-    else if (kind == WHOLE && ant__size_of_whole(c->length) == 8 && c->letter != 'c')
+    else if (kind == KIND_WHOLE && ant__size_of_whole(c->length) == 8 && c->letter != 'c')
         argument->whole = va_arg(*list, uint64_t);
-    else if (kind == WHOLE)
+    else if (kind == KIND_WHOLE)
         argument->whole = va_arg(*list, unsigned);
 }
 
@@ -250,9 +233,9 @@ static bool convert(struct sink *sink, struct directive *directive, struct argum
         print_wide(sink, c, (wchar_t[]){(wchar_t)argument.whole, 0});
     } else if (c->letter == 'c') {
         print_text(sink, c, &(char){(char)argument.whole}, 1);
-    } else if (kind_of(c->letter) == WHOLE) {
+    } else if (ant__kind_of(c->letter) == KIND_WHOLE) {
         print_whole(sink, c, argument.whole);
-    } else if (kind_of(c->letter) == REAL) {
+    } else if (ant__kind_of(c->letter) == KIND_REAL) {
         ant__print_real(sink, c, &argument.real, c->length == LENGTH_LONG_LONG ? 16 : 8);
     } else if (c->letter == 'p' && argument.pointer) {
         c->length = LENGTH_LONG;

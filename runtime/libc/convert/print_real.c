@@ -4,7 +4,7 @@
 #include "runtime/libc/convert/bignum.h"
 #include "runtime/libc/convert/print.h"
 
-enum { LOWER_CASE = 'a' - 'A', USUAL_PRECISION = 6 };
+enum { USUAL_PRECISION = 6 };
 enum { MAX_DIGITS = 1 << 15 }; /* further ones are zeros in every format */
 
 /* 0.TEXT times base^point. */
@@ -46,8 +46,7 @@ static struct digits digits_of(struct bignum *number, unsigned base, bool upper_
 }
 
 static int value_of(const struct digits *digits, int place) {
-    int c = place >= 0 && place < digits->count ? digits->text[place] : '0';
-    return c <= '9' ? c - '0' : (c | LOWER_CASE) - 'a' + 10;
+    return place >= 0 && place < digits->count ? (int)ant__digit_of(digits->text[place]) : 0;
 }
 
 /* Keeps that many digits, and then drops the zeros at their end. */

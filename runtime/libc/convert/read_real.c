@@ -3,11 +3,10 @@
 #include <errno.h>
 
 #include "runtime/libc/convert/bignum.h"
+#include "runtime/libc/convert/conversion.h"
 #include "runtime/libc/convert/real.h"
 
 #define MAX_POWER (INT64_C(1) << 40) /* no text is so long that a greater one could be undone */
-
-enum { LOWER_CASE = 'a' - 'A' };
 
 /* 0.DIGITS times base^point, times 10^power or in hexadecimal 2^power. */
 struct numeral {
@@ -15,12 +14,9 @@ struct numeral {
     int64_t count;     /* up to the last that is not 0 */
     int64_t point, power;
     unsigned base;
+    uint64_t digits; /* all of them as a whole number, if there are few */
+    int64_t all;     /* how many, with the zeros at the end */
 };
-
-static unsigned digit_of(char c) {
-    unsigned letter = (unsigned)(c | LOWER_CASE) - 'a';
-    return c >= '0' && c <= '9' ? (unsigned)c - '0' : letter < 6 ? letter + 10 : 16;
-}
 
 /* These return where their part ends, or NULL if it is not there. */
 static const char *skip_word(const char *at, const char *word) {
@@ -42,32 +38,57 @@ static const char *scan_power(const char *at, struct numeral *numeral) {
         return NULL;
     int sign = *at == '-' ? -1 : 1;
     at += *at == '-' || *at == '+';
-    if (digit_of(*at) >= 10)
+    if (ant__digit_of(*at) >= 10)
         return NULL;
-    for (; digit_of(*at) < 10; at++)
+    for (; ant__digit_of(*at) < 10; at++)
         if (numeral->power < MAX_POWER)
-            numeral->power = numeral->power * 10 + digit_of(*at);
+            numeral->power = numeral->power * 10 + ant__digit_of(*at);
     numeral->power *= sign;
     return at;
 }
 
-static const char *scan_numeral(const char *at, unsigned base, struct numeral *numeral) {
+static inline const char *scan_numeral(const char *at, unsigned base, struct numeral *numeral) {
     const char *start = at;
-    bool after_point = false;
-    int64_t count = 0;
-    *numeral = (struct numeral){.base = base};
-    for (; digit_of(*at) < base || (*at == '.' && !after_point); at++) {
-        if (*at == '.') {
-            after_point = true;
-        } else if (*at == '0' && !count) {
-            numeral->point -= after_point;
+    const char *point = NULL;
+    for (; *at == '0' || (*at == '.' && !point); at++)
+        point = *at == '.' ? at : point;
+    struct numeral n = {.first = at, .base = base};
+    for (unsigned digit;; at++) {
+        if ((digit = ant__digit_of(*at)) < base) {
+            n.digits = n.digits * base + digit;
+            n.all++;
+            n.count = digit ? n.all : n.count;
+        } else if (*at == '.' && !point) {
+            point = at;
         } else {
-            numeral->first = count++ ? numeral->first : at;
-            numeral->count = *at == '0' ? numeral->count : count;
-            numeral->point += !after_point;
+            break;
         }
     }
-    return at == start + after_point ? NULL : scan_power(at, numeral) ?: at;
+    n.point = point ? point - n.first + (point < n.first) : n.all;
+    *numeral = n;
+    return at == start + (point != NULL) ? NULL : scan_power(at, numeral) ?: at;
+}
+
+/* Clinger's fast path: if the digits and the power of ten are both exact in the format, then one
+ * operation rounds correctly. Returns whether that is so. */
+static bool convert_quickly(union real *value, size_t size, bool is_negative,
+                            const struct numeral *numeral) {
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    bool is_float = size == sizeof(float);
+    int64_t power = numeral->point + numeral->power - numeral->all;
+    int64_t distance = power < 0 ? -power : power;
+    if (size > sizeof(double) || numeral->base != 10 || numeral->all > (is_float ? 7 : 15) ||
+        distance > (is_float ? 10 : 22))
+        return false;
+    double digits = (double)(is_negative ? -(int64_t)numeral->digits : (int64_t)numeral->digits);
+    double scale = tens[distance];
+    if (is_float)
+        value->as_float = power < 0 ? (float)digits / (float)scale : (float)digits * (float)scale;
+    else
+        value->as_double = power < 0 ? digits / scale : digits * scale;
+    return true;
 }
 
 static int clamp(int64_t value, int low, int high) {
@@ -112,8 +133,8 @@ static void encode(union real *value, const struct real_format *format, bool is_
         errno = ERANGE;
 }
 
-static void convert(union real *value, const struct real_format *format, bool is_negative,
-                    const struct numeral *numeral) {
+static __attribute__((noinline)) void convert(union real *value, const struct real_format *format,
+                                              bool is_negative, const struct numeral *numeral) {
     /* A tie between two numbers has fewer digits than this, so later ones only break the tie. */
     int count = clamp(numeral->count, 0, format->precision - format->min_exponent * 7 / 10);
     int bits = count * (numeral->base == 10 ? 10 : 12) / 3 + 1;
@@ -138,7 +159,7 @@ static void convert(union real *value, const struct real_format *format, bool is
     for (int left = count; left--;) {
         at += *at == '.';
         factor *= numeral->base;
-        digits = digits * numeral->base + digit_of(*at++);
+        digits = digits * numeral->base + ant__digit_of(*at++);
         if (!left || factor > UINT32_MAX / 16) {
             ant__bignum_multiply_add(&number, factor, digits);
             factor = 1, digits = 0;
@@ -162,7 +183,7 @@ char *ant__read_real(const char *text, union real *value, size_t size) {
 
     if ((*at == '0' && skip_word(at + 1, "x") && (end = scan_numeral(at + 2, 16, &numeral))) ||
         (end = scan_numeral(at, 10, &numeral))) {
-        if (numeral.count)
+        if (numeral.count && !convert_quickly(value, size, is_negative, &numeral))
             convert(value, &format, is_negative, &numeral);
     } else if ((end = skip_word(at, "inf"))) {
         end = skip_word(end, "inity") ?: end;

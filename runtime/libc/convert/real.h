@@ -1,5 +1,5 @@
 /* IEEE 754's binary formats to text and back. Both ways are exact, and round once, in the current
- * rounding mode. They use whole numbers only.
+ * rounding mode.
  *
  * No option makes newlib's own conversions right on RISC-V: its strtold() knows only the x87's
  * format, strtof() rounds twice, and version 3 prints no long double without cutting every double

@@ -20,22 +20,20 @@ struct scanner {
 
     /* The field that is being read. */
     size_t width_left, length, room;
-    char *field, first_room[64];
+    char *field, *first_room;
     bool has_no_memory;
 };
 enum { NOTHING = EOF - 1 };
 
-static int peek(struct scanner *s) {
-    if (!s->stream)
-        return *s->text ? (unsigned char)*s->text : EOF;
-    return s->next == NOTHING ? (s->next = getc_unlocked(s->stream)) : s->next;
+static inline int peek(struct scanner *s) {
+    if (s->next == NOTHING)
+        s->next = s->stream ? getc_unlocked(s->stream) : *s->text ? (unsigned char)*s->text++ : EOF;
+    return s->next;
 }
 
-static void advance(struct scanner *s) {
+static inline void advance(struct scanner *s) {
     s->count++;
     s->next = NOTHING;
-    if (!s->stream)
-        s->text++;
 }
 
 static void skip_space(struct scanner *s) {
@@ -43,14 +41,16 @@ static void skip_space(struct scanner *s) {
         advance(s);
 }
 
-static int peek_in_field(struct scanner *s) {
-    return s->width_left && !s->has_no_memory ? peek(s) : EOF;
+static inline int peek_in_field(struct scanner *s) {
+    return s->width_left ? peek(s) : EOF;
 }
 
 static bool grow(struct scanner *s) {
     char *larger = malloc(2 * s->room);
-    if ((s->has_no_memory = !larger))
+    if (!larger) {
+        s->has_no_memory = true;
         return false;
+    }
     memcpy(larger, s->field, s->length);
     if (s->field != s->first_room)
         free(s->field);
@@ -59,19 +59,22 @@ static bool grow(struct scanner *s) {
     return true;
 }
 
-/* Adds the next character to the field if it is wanted. Returns whether it did. */
-static bool accept_if(struct scanner *s, bool is_wanted) {
+/* Adds the character that was peeked at to the field, if it is wanted. Returns whether it did. */
+static inline bool accept_if(struct scanner *s, bool is_wanted) {
     if (!is_wanted || (s->length + 1 == s->room && !grow(s)))
         return false;
-    s->field[s->length++] = (char)peek(s);
-    s->field[s->length] = '\0';
+    char *end = s->field + s->length++;
+    char c = (char)s->next;
     s->width_left--;
     advance(s);
+    end[0] = c;
+    end[1] = '\0';
     return true;
 }
 
-static bool accept(struct scanner *s, char lower_case) {
-    return accept_if(s, tolower(peek_in_field(s)) == lower_case);
+static inline bool accept(struct scanner *s, char lower_case) {
+    int c = peek_in_field(s);
+    return accept_if(s, (lower_case >= 'a' ? c | LOWER_CASE : c) == lower_case);
 }
 
 static bool accept_word(struct scanner *s, const char *word) {
@@ -80,34 +83,44 @@ static bool accept_word(struct scanner *s, const char *word) {
     return !*word;
 }
 
-static bool accept_digits(struct scanner *s, int base) {
+static bool accept_digits(struct scanner *s, unsigned base) {
     size_t before = s->length;
-    for (int c = peek_in_field(s);
-         accept_if(s, base == 16 ? isxdigit(c) : c >= '0' && c < '0' + base);)
-        c = peek_in_field(s);
+    while (accept_if(s, ant__digit_of(peek_in_field(s)) < base))
+        continue;
     return s->length > before;
 }
 
-static void accept_sign(struct scanner *s) {
-    if (!accept(s, '-'))
-        accept(s, '+');
+/* Returns whether it is a minus. */
+static bool accept_sign(struct scanner *s) {
+    int c = peek_in_field(s);
+    return accept_if(s, c == '-' || c == '+') && c == '-';
 }
 
+/* A number that is too great gives the limit, as in strtoll() and strtoull(). */
 static bool scan_whole(struct scanner *s, char letter, uint64_t *value) {
-    int base = letter == 'i' ? 0 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
+    unsigned base = letter == 'i'                    ? 0
+                    : letter == 'o'                  ? 8
+                    : letter == 'd' || letter == 'u' ? 10
+                                                     : 16;
     *value = 0;
     if (letter == 'p' && accept(s, '('))
         return accept_word(s, "nil)");
-    accept_sign(s);
+    bool is_negative = accept_sign(s);
     bool any = accept(s, '0');
     if (any && base % 16 == 0 && accept(s, 'x'))
         base = 16;
     base = base ? base : any ? 8 : 10;
-    any |= accept_digits(s, base);
-    if (letter == 'd' || letter == 'i')
-        *value = (uint64_t)strtoll(s->field, NULL, base);
-    else
-        *value = strtoull(s->field, NULL, base);
+    uint64_t number = 0;
+    bool overflows = false;
+    for (unsigned digit; (digit = ant__digit_of(peek_in_field(s))) < base; advance(s), any = true) {
+        if (number > UINT64_MAX / 32)
+            overflows |= number > (UINT64_MAX - digit) / base;
+        number = number * base + digit;
+        s->width_left--;
+    }
+    uint64_t limit =
+        letter == 'd' || letter == 'i' ? (uint64_t)INT64_MAX + is_negative : UINT64_MAX;
+    *value = overflows || number > limit ? limit : is_negative ? -number : number;
     return any;
 }
 
@@ -119,7 +132,7 @@ static bool accept_real(struct scanner *s) {
     if (accept(s, 'n'))
         return accept_word(s, "an");
     bool any = accept(s, '0');
-    int base = any && accept(s, 'x') ? 16 : 10;
+    unsigned base = any && accept(s, 'x') ? 16 : 10;
     any = accept_digits(s, base) || (any && base == 10);
     any |= accept(s, '.') && accept_digits(s, base);
     if (any && accept(s, base == 16 ? 'p' : 'e')) {
@@ -190,12 +203,13 @@ static bool scan_field(struct scanner *s, const struct directive *d) {
     uint64_t whole;
     const void *value = &whole; /* its low bytes come first */
     size_t size = d->letter == 'p' ? sizeof(void *) : ant__size_of_whole(d->length);
+    enum kind kind = d->letter == 'c' ? KIND_POINTER : ant__kind_of(d->letter);
     if (d->letter == 'n') {
         whole = s->count;
-    } else if (strchr("diuoxXp", d->letter)) {
+    } else if (kind == KIND_WHOLE || d->letter == 'p') {
         if (!scan_whole(s, d->letter, &whole))
             return false;
-    } else if (strchr("fegaFEGA", d->letter)) {
+    } else if (kind == KIND_REAL) {
         if (!accept_real(s))
             return false;
         size = d->length == LENGTH_LONG_LONG ? 16 : d->length == LENGTH_LONG ? 8 : 4;
@@ -204,7 +218,11 @@ static bool scan_field(struct scanner *s, const struct directive *d) {
     } else {
         return strchr("sc[", d->letter) && scan_text(s, d);
     }
-    if (d->target)
+    if (d->target && size == 4) /* the usual sizes go without a call */
+        memcpy(__builtin_assume_aligned(d->target, 4), value, 4);
+    else if (d->target && size == 8)
+        memcpy(__builtin_assume_aligned(d->target, 8), value, 8);
+    else if (d->target)
         memcpy(d->target, value, size);
     return true;
 }
@@ -231,7 +249,7 @@ static const char *parse(const char *format, struct directive *d, size_t *width,
     if (!(d->letter = *format++))
         return NULL;
     if (d->letter == 'C' || d->letter == 'S') {
-        d->letter += 'a' - 'A';
+        d->letter |= LOWER_CASE;
         d->length = LENGTH_LONG;
     }
     *width = *width ? *width : d->letter == 'c' ? 1 : SIZE_MAX;
@@ -261,7 +279,13 @@ static enum outcome convert(struct scanner *s, const struct directive *d) {
 }
 
 static int scan(FILE *stream, const char *text, const char *format, va_list given) {
-    struct scanner s = {stream, text, NOTHING, .room = sizeof s.first_room, .field = s.first_room};
+    char first_room[64];
+    struct scanner s = {stream,
+                        text,
+                        NOTHING,
+                        .room = sizeof first_room,
+                        .field = first_room,
+                        .first_room = first_room};
     enum outcome outcome = MATCHED;
     int stored = 0;
     va_list arguments;
@@ -283,16 +307,16 @@ static int scan(FILE *stream, const char *text, const char *format, va_list give
         }
     }
     va_end(arguments);
-    if (s.next >= 0)
+    if (stream && s.next >= 0)
         ungetc(s.next, stream);
-    if (s.field != s.first_room)
+    if (s.field != first_room)
         free(s.field);
     return outcome == NO_INPUT && !stored ? EOF : stored;
 }
 
 REPLACEABLE int vfscanf(FILE *stream, const char *format, va_list arguments) {
     flockfile(stream);
-    int stored = scan(stream, NULL, format, arguments);
+    int stored = scan(stream, "", format, arguments);
     funlockfile(stream);
     return stored;
 }

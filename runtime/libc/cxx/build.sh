@@ -23,7 +23,7 @@ unpack() {
     # The compiler has no inline atomics for bytes, so configure would guard all counts by a mutex.
     echo 'atomicity_dir=cpu/generic/atomicity_builtins' >>source/libstdc++-v3/configure.host
     # It takes the thread model from the compiler, which was built without threads.
-    sed -i 's/^\( *target_thread_file=\)`.*`$/\1posix/' source/libstdc++-v3/configure
+    sed -i 's/^\( *target_thread_file=\).*/\1posix/' source/libstdc++-v3/configure
     mkdir -p objects/libgcc objects/libstdc++-v3
     cp source/libgcc/gthr-posix.h objects/libgcc/gthr-default.h
 }
@@ -83,7 +83,10 @@ compile_our_part() {
     for file in runtime/libc/cxx/*.c runtime/libc/cxx/*.cpp; do
         "$work/gcc" "$@" -isystem "$stage/include" "$file" -o "$work/ours/${file##*/}.o"
     done
-    "${cross}ar" qcsD "$stage/lib/libantler-cxx.a" "$work"/ours/*.o
+    # Programs link the first archive whole, ahead of libgcc, and the second as they need it.
+    "${cross}ar" qcsD "$stage/lib/libantler-cxx.a" "$work"/ours/*.c.o
+    "${cross}ar" d "$stage/lib/libstdc++.a" vterminate.o
+    "${cross}ar" qsD "$stage/lib/libstdc++.a" "$work/ours/terminate.cpp.o"
     cp "$here/antler-unwind.ld" "$stage/lib"
 }
 

@@ -65,8 +65,12 @@ off_t ant__host_seek(intptr_t handle, off_t offset, int whence) {
     return position == (off_t)position ? (off_t)position : ant__fail(EOVERFLOW);
 }
 
+static struct timespec time_of(const struct linux_time *time) {
+    return (struct timespec){time->seconds, (long)time->nanoseconds};
+}
+
 int ant__stat_call(struct syscall *call, struct stat *status) {
-    struct linux_stat theirs;
+    struct linux_stat theirs = {0};
     call->output = &theirs;
     call->size = sizeof theirs;
     if (ant__syscall(call) < 0)
@@ -82,13 +86,13 @@ int ant__stat_call(struct syscall *call, struct stat *status) {
         .st_size = (off_t)theirs.size,
         .st_blksize = ANT__PAGE, /* so that cycles do not depend on the host's file system */
         .st_blocks = (blkcnt_t)theirs.blocks,
-        .st_atim = {theirs.accessed.seconds, (long)theirs.accessed.nanoseconds},
-        .st_mtim = {theirs.modified.seconds, (long)theirs.modified.nanoseconds},
-        .st_ctim = {theirs.changed.seconds, (long)theirs.changed.nanoseconds},
+        .st_atim = time_of(&theirs.accessed),
+        .st_mtim = time_of(&theirs.modified),
+        .st_ctim = time_of(&theirs.changed),
     };
     return status->st_size == theirs.size ? 0 : ant__fail(EOVERFLOW);
 }
 
 int ant__host_stat(intptr_t handle, struct stat *status) {
-    return ant__stat_call(&(struct syscall){SYS_FSTAT, .numbers = {handle}}, status);
+    return ant__stat_call(&(struct syscall){.number = SYS_FSTAT, .numbers = {handle}}, status);
 }

@@ -12,7 +12,7 @@ enum { LINUX_ENOSYS = 38 };
 struct open_file {
     intptr_t handle;
     int64_t position;
-    bool appends;
+    int flags;
 };
 
 static int64_t or_error(intptr_t result) {
@@ -50,7 +50,7 @@ static int64_t open_file(const char *path, int flags) {
         ant_free(file);
         return handle;
     }
-    *file = (struct open_file){(intptr_t)handle, 0, flags & LINUX_O_APPEND};
+    *file = (struct open_file){(intptr_t)handle, 0, flags};
     return (int64_t)(uintptr_t)file;
 }
 
@@ -88,9 +88,13 @@ int64_t ant__semihosted_syscall(const struct syscall *call) {
     case SYS_CLOSE:
         return close_file(file);
     case SYS_READ:
+        if ((file->flags & O_ACCMODE) == O_WRONLY)
+            return -EBADF;
         return advance(file, hal_host_read(file->handle, call->output, call->size), EIO);
     case SYS_WRITE:
-        if (file->appends)
+        if ((file->flags & O_ACCMODE) == O_RDONLY)
+            return -EBADF;
+        if (file->flags & LINUX_O_APPEND)
             seek(file, 0, SEEK_END);
         return advance(file, hal_host_write(file->handle, call->input, call->size), ENOSPC);
     case SYS_LSEEK:

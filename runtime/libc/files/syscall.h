@@ -51,6 +51,10 @@ enum {
     LINUX_PATH_MAX = 4096,
 };
 
+struct linux_time {
+    int64_t seconds, nanoseconds;
+};
+
 struct linux_stat {
     uint64_t device, inode;
     uint32_t mode, links, user, group;
@@ -58,9 +62,7 @@ struct linux_stat {
     int64_t size;
     int32_t block_size, unused_too;
     int64_t blocks;
-    struct {
-        int64_t seconds, nanoseconds;
-    } accessed, modified, changed;
+    struct linux_time accessed, modified, changed;
     uint64_t reserved;
 };
 

@@ -31,7 +31,7 @@ REPLACEABLE void free(void *block) {
 
 static void *or_no_memory(struct _reent *reent, void *block) {
     if (!block)
-        reent->_errno = ENOMEM;
+        __errno_r(reent) = ENOMEM;
     return block;
 }
 
@@ -42,7 +42,7 @@ void *_malloc_r(struct _reent *reent, size_t size) {
 
 void *_memalign_r(struct _reent *reent, size_t alignment, size_t size) {
     if (!alignment || alignment & (alignment - 1)) {
-        reent->_errno = EINVAL;
+        __errno_r(reent) = EINVAL;
         return NULL;
     }
     return or_no_memory(reent, allocate(size, alignment));

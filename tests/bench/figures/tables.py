@@ -171,6 +171,15 @@ def malloc() -> Table:
     yield "Speed-up", *(figure(cycles[0] / each) for each in cycles)
 
 
+def cxx() -> Table:
+    first, later = map(int, program("tests/programs/throws.cpp", harts=1).split())
+    (hello,) = sweep(src="docs/examples/hello.cpp", harts=1)
+    yield "Work", "Cycles"
+    yield "A program's first throw", figure(first)
+    yield "Its tenth", figure(later)
+    yield "The whole of [hello.cpp](examples/hello.cpp), with `std::cout`", figure(hello["cycles"])
+
+
 def _against_rtl(board: str, latencies: Sequence[int | None]) -> Table:
     found = measure.stored(board)
     speed_ups = dict(errors.speed_up_errors(found))

@@ -1,4 +1,6 @@
 /* What glibc's libm expects of the rest of glibc, and what newlib's <math.h> expects of a libm. */
+#define _GNU_SOURCE
+#include <fenv.h>
 #include <math.h>
 
 #include "runtime/libc/libc.h"
@@ -25,3 +27,15 @@ int *__signgam(void) {
     extern int signgam;
     return &signgam;
 }
+
+const fenv_t fe_dfl_env = 0; /* what FE_DFL_ENV points to */
+const fenv_t *fe_dfl_env_p = &fe_dfl_env;
+
+/* newlib's older names. */
+/* clang-format off */
+REPLACEABLE double pow10(double x) { return exp10(x); }
+REPLACEABLE float pow10f(float x) { return exp10f(x); }
+REPLACEABLE double gamma_r(double x, int *sign) { return lgamma_r(x, sign); }
+REPLACEABLE float gammaf_r(float x, int *sign) { return lgammaf_r(x, sign); }
+REPLACEABLE float infinityf(void) { return INFINITY; }
+/* clang-format on */
