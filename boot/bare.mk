@@ -8,9 +8,7 @@ GLIBC := $(if $(SUITS_GLIBC),$(dir $(wildcard /usr/riscv64-linux-gnu/lib/libm.a)
 LIBC_ID := $(firstword $(shell echo $(LIBC_ARCH) $(GLIBC) | cat - $(NEWLIB_RECIPE) | cksum))
 LIBC := $(CACHE)/newlib/$(patsubst -march=%,%,$(filter -march=%,$(LIBC_ARCH)))-$(TOOLCHAIN_ID)-$(LIBC_ID)
 
-# The compiler's headers come before newlib's, whose <stdatomic.h> does not work with it.
-BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem $(shell $(CROSS_COMPILE)gcc -print-file-name=include) \
-    -isystem runtime/libc/include -isystem $(LIBC)/include
+BOARD_FLAGS += -D__DYNAMIC_REENT__ -isystem runtime/libc/include -isystem $(LIBC)/include
 BOARD_FLAGS += -Bruntime/openmp/driver/ -specs=openmp.specs
 # Or another file's thread-local variable is reached through the GOT.
 BOARD_FLAGS += -ftls-model=local-exec

@@ -46,8 +46,6 @@ def tidy(sources, board):
     firmware = build.firmware(options.parse({"BOARD": board}), goal="headers")
     flags = []
     for flag in firmware.flags("compile"):
-        if "/lib/gcc/" in flag:  # GCC's <stdatomic.h> is not for clang
-            flag = subprocess.getoutput("clang -print-resource-dir") + "/include"
         if width := re.match(r"-march=rv(\d+)", flag):
             flags.append(f"--target=riscv{width[1]}-unknown-elf")
         if not flag.startswith(("-specs=", "-misa-spec=", "-fno-inline-atomics")):  # GCC's alone

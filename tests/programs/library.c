@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fenv.h>
 #include <float.h>
+#include <limits.h>
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
@@ -48,7 +49,7 @@ CASE(unicode) {
     mbstate_t state = {0};
     char16_t pair[2];
     char text[8] = "";
-    CHECK(setlocale(LC_CTYPE, "C.UTF-8"));
+    CHECK(setlocale(LC_CTYPE, "C.UTF-8") && MB_LEN_MAX >= MB_CUR_MAX);
     CHECK(mbrtoc16(pair, "\U0001f98c", 4, &state) == 4 && pair[0] == 0xd83e);
     CHECK(mbrtoc16(pair + 1, "", 1, &state) == (size_t)-3 && pair[1] == 0xdd8c);
     CHECK(!c16rtomb(text, pair[0], &state) && c16rtomb(text, pair[1], &state) == 4);

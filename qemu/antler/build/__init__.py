@@ -84,9 +84,7 @@ class Firmware:
             kept = (word for word in words if not NEEDLESS.fullmatch(word))
             words = ["-D_REENTRANT" if word == "-pthread" else word for word in kept]
         if libstdcxx:
-            # After the compiler's own headers, for a C file's <stdatomic.h>, and before libc's.
-            at = folders.index("-isystem") + 2
-            folders[at:at] = ["-isystem", str(libstdcxx / "include")]
+            folders = ["-isystem", str(libstdcxx / "include"), *folders]
         if libstdcxx and "-nolibc" not in words:
             linking = [f"-L{libstdcxx / 'lib'}", *CXX_LIBRARIES, *linking]
         command = [self.toolchain + driver, *ours[:first_folder], *words, *folders]

@@ -36,10 +36,13 @@ static inline struct real_format ant__real_format(size_t size) {
 /* Whether a magnitude is to grow by one unit, given how the part that was cut off compares with
  * half of one: below 0, 0 or above. That part is not zero. */
 static inline bool ant__rounds_away(bool is_negative, bool is_odd, int against_half) {
+    (void)is_negative;
+#ifdef FE_UPWARD /* a processor without floating point has no modes */
     int mode = fegetround();
-    if (mode == FE_TONEAREST)
-        return against_half ? against_half > 0 : is_odd;
-    return mode == (is_negative ? FE_DOWNWARD : FE_UPWARD);
+    if (mode != FE_TONEAREST)
+        return mode == (is_negative ? FE_DOWNWARD : FE_UPWARD);
+#endif
+    return against_half ? against_half > 0 : is_odd;
 }
 
 /* As strtod(). Returns where the number ends, which is `text` if there is none. */

@@ -64,6 +64,8 @@ compile() {
     make -C libsupc++ install-data
     cp -R "$stage"/include/riscv64-unknown-elf/* "$stage/include"
     rm -r "$stage/include/riscv64-unknown-elf"
+    # So that a C file in the same command finds the compiler's.
+    sed -i 's/^#elif defined __clang__$/#else/' "$stage/include/stdatomic.h"
     mkdir -p "$stage/lib"
     cp src/.libs/libstdc++.a "$stage/lib"
 }

@@ -69,11 +69,10 @@ static struct timespec time_of(const struct linux_time *time) {
     return (struct timespec){time->seconds, (long)time->nanoseconds};
 }
 
-int ant__stat_call(struct syscall *call, struct stat *status) {
+int ant__stat_of(int64_t handle, const char *path, int flags, struct stat *status) {
     struct linux_stat theirs = {0};
-    call->output = &theirs;
-    call->size = sizeof theirs;
-    if (ant__syscall(call) < 0)
+    if (SYSCALL(path ? SYS_FSTATAT : SYS_FSTAT, {handle, flags}, {path}, .output = &theirs,
+                .size = sizeof theirs) < 0)
         return -1;
     *status = (struct stat){
         .st_dev = theirs.device,
@@ -94,5 +93,5 @@ int ant__stat_call(struct syscall *call, struct stat *status) {
 }
 
 int ant__host_stat(intptr_t handle, struct stat *status) {
-    return ant__stat_call(&(struct syscall){.number = SYS_FSTAT, .numbers = {handle}}, status);
+    return ant__stat_of(handle, NULL, 0, status);
 }

@@ -10,16 +10,12 @@
 
 #define HERE LINUX_AT_FDCWD
 
-static int stat_with(int flags, const char *path, struct stat *status) {
-    return ant__stat_call(&(struct syscall){SYS_FSTATAT, {HERE, flags}, .paths = {path}}, status);
-}
-
 int _stat(const char *path, struct stat *status) {
-    return stat_with(0, path, status);
+    return ant__stat_of(HERE, path, 0, status);
 }
 
 REPLACEABLE int lstat(const char *path, struct stat *status) {
-    return stat_with(LINUX_AT_SYMLINK_NOFOLLOW, path, status);
+    return ant__stat_of(HERE, path, LINUX_AT_SYMLINK_NOFOLLOW, status);
 }
 
 REPLACEABLE int access(const char *path, int mode) {

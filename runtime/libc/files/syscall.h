@@ -87,7 +87,7 @@ int64_t ant__semihosted_syscall(const struct syscall *call);
  */
 intptr_t ant__handle_of(int descriptor);
 
-/* Makes a call that fills in a linux_stat. */
-int ant__stat_call(struct syscall *call, struct stat *status);
+/* Of the path in that folder, or without a path of the handle's own file. */
+int ant__stat_of(int64_t handle, const char *path, int flags, struct stat *status);
 
 #endif

@@ -85,6 +85,7 @@ echo "antler: building newlib, once (about a minute)" >&2
 }
 hide_what_we_replace
 [ -z "$glibc" ] || take_libm_from_glibc
-rm "$stage/lib/libg.a"
+# The compiler has its own of these two headers, and newlib's do not work with it.
+rm "$stage/lib/libg.a" "$stage/include/stdatomic.h" "$stage/include/tgmath.h"
 cp -R "$stage/include" "$stage/lib" "$prefix"
 touch "$prefix/ready"
