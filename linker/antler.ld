@@ -116,5 +116,5 @@ SECTIONS {
     .rela.got 0 (INFO) : { *(.rela.got) }
     .rela.dyn : { *(.rela.*) }
     ASSERT(SIZEOF(.rela.dyn) == 0, "Antler images are not relocatable")
-    /DISCARD/ : { *(.eh_frame .note .note.* .iplt .igot.plt) }
+    /DISCARD/ : { *(.eh_frame .sframe .note .note.* .iplt .igot.plt) }
 }

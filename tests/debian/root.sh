@@ -22,7 +22,7 @@ if [ ! -e "$root" ]; then
     rm -rf "$root.new"
     mkdir -p .cache/debian
     archive=$("$here/archive.sh" "$root.conf")
-    mmdebstrap --quiet --variant=apt --include=make --aptopt="$root.conf" "$suite" "$root.new" \
+    mmdebstrap --variant=apt --include=make --aptopt="$root.conf" "$suite" "$root.new" \
         "$archive"
     cp /etc/ssl/certs/ca-certificates.crt "$root.new/etc/host-certificates.crt"
     [ ! -e /etc/pip.conf ] || cp /etc/pip.conf "$root.new/etc"
