@@ -50,15 +50,18 @@ void ant__take_locks_for_good(void);
 /* For a copy of a stream. */
 void ant__give_own_lock(FILE *stream);
 
-/* What abort() does before it panics. */
-void ant__begin_abort(void);
-
 /* These run a thread's destructors. */
 void ant__end_thread_locals(void) IF_LINKED;
 void ant__end_specifics(void) IF_LINKED;
 
-/* Runs the program's handler for that signal, if it has one. */
-void ant__run_handler(int signal) IF_LINKED;
+/* Runs the program's handler of SIGABRT, if it has one. That may never return, so the reason,
+ * unless it is NULL, is printed first. */
+void ant__handle_abort(const char *reason, ...) IF_LINKED;
+
+/* abort(), with a reason as for printf(). */
+#define ANT__ABORT(...)                                                                            \
+    (ant__handle_abort ? ant__handle_abort(__VA_ARGS__) : (void)0, ant__flush_at_exit(),           \
+     ant_panic(__VA_ARGS__))
 
 /* Moves the calling thread, if its affinity has been set to exclude its hart. */
 void ant__follow_affinity(void) IF_LINKED;

@@ -52,6 +52,11 @@ def test_exit_leaves_whole_lines_while_threads_print(endings, timing, tmp_path):
     assert re.fullmatch("(whole line\n)+", (tmp_path / "log").read_text())
 
 
+def test_an_assertion_is_told_before_its_handler_runs(endings):
+    done = run(program=endings, args="assert", harts=1)
+    assert done.returncode == 6 and "assertion failed: argc < 0" in done.stderr
+
+
 def test_err_and_error(endings):
     done = run(program=endings, args="messages", harts=1)
     assert done.returncode == 5

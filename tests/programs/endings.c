@@ -1,4 +1,5 @@
 /* The ways in which a program ends; argv[1] chooses one. */
+#include <assert.h>
 #include <err.h>
 #include <errno.h>
 #include <error.h>
@@ -75,6 +76,9 @@ int main(int argc, char **argv) {
     } else if (!strcmp(how, "abort")) {
         signal(SIGABRT, on_abort);
         abort();
+    } else if (!strcmp(how, "assert")) {
+        signal(SIGABRT, _Exit);
+        assert(argc < 0);
     } else if (!strcmp(how, "messages")) {
         errno = ENOENT;
         warn("%d", 1);

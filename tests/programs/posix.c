@@ -137,6 +137,7 @@ CASE(descriptors) {
     int file = open("gone", O_RDWR | O_CREAT | O_EXCL, 0400);
     CHECK(utime("gone", &(struct utimbuf){1, 1234567890}) == 0 && unlink("gone") == 0);
     CHECK(fstat(file, &status) == 0 && status.st_mtime == 1234567890 && !status.st_nlink);
+    CHECK(status.st_uid == geteuid());
     CHECK(pwrite(file, "mapped and cut", 14, 4096) == 14 && ftruncate(file, 4096 + 6) == 0);
     char *mapped = mmap(NULL, 100, PROT_READ, MAP_SHARED, file, 4096);
     SAME(mapped, "mapped");

@@ -69,6 +69,24 @@ CASE(exceptions_through_the_c_library) {
     CHECK(throws<char>([&] { std::qsort(numbers, 2, sizeof(int), compare); }));
 }
 
+CASE(pthread_exit_unwinds) {
+    static std::string order;
+    std::thread([] {
+        std::shared_ptr<void> outer(nullptr, [](void *) { order += "outer"; });
+        []() __attribute__((noinline)) {
+            pthread_cleanup_push([](void *) { order += "handler "; }, nullptr);
+            []() __attribute__((noinline)) {
+                std::shared_ptr<void> inner(nullptr, [](void *) { order += "inner "; });
+                pthread_exit(nullptr);
+            }
+            ();
+            pthread_cleanup_pop(0);
+        }
+        ();
+    }).join();
+    CHECK(order == "inner handler outer");
+}
+
 CASE(containers_and_types) {
     std::map<std::string, std::vector<int>> groups;
     for (int i : std::views::iota(0, 10))

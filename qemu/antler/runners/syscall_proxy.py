@@ -95,6 +95,10 @@ class Files:
             80: lambda room, file, *_: _packed(os.fstat(own(file))),
             82: lambda file, *_: os.fsync(own(file)),
             88: self._utimensat,
+            174: lambda *_: os.getuid(),
+            175: lambda *_: os.geteuid(),
+            176: lambda *_: os.getgid(),
+            177: lambda *_: os.getegid(),
             276: lambda *arguments: self._rename_or_link(os.rename, *arguments),
             1024: lambda path, room, *_: self._path_of(path, room, errno.ENAMETOOLONG),
         }

@@ -48,7 +48,7 @@ configure() {
 # configure succeeds without any of these.
 check_configuration() {
     for feature in HAVE_TLS HAVE___CXA_THREAD_ATEXIT HAVE_DIRENT_H _GLIBCXX_HAS_GTHREADS \
-        _GLIBCXX_ATOMIC_BUILTINS _GLIBCXX_USE_C99_MATH_TR1 _GLIBCXX11_USE_C99_COMPLEX \
+        _GLIBCXX_ATOMIC_BUILTINS _GLIBCXX_USE_C99_MATH_TR1 _GLIBCXX11_USE_C99_STDLIB \
         _GLIBCXX_USE_CLOCK_MONOTONIC _GLIBCXX_USE_PTHREAD_RWLOCK_T _GLIBCXX_USE_WCHAR_T \
         _GTHREAD_USE_MUTEX_TIMEDLOCK; do
         grep -q "^#define $feature 1" config.h || missing="${missing:-} $feature"
@@ -86,9 +86,10 @@ compile_our_part() {
         "$work/gcc" "$@" -isystem "$stage/include" "$file" -o "$work/ours/${file##*/}.o"
     done
     # Programs link the first archive whole, ahead of libgcc, and the second as they need it.
-    "${cross}ar" qcsD "$stage/lib/libantler-cxx.a" "$work"/ours/*.c.o
+    "${cross}ar" qcsD "$stage/lib/libantler-cxx.a" "$work/ours/find_fde.c.o"
+    rm "$work/ours/find_fde.c.o"
     "${cross}ar" d "$stage/lib/libstdc++.a" vterminate.o
-    "${cross}ar" qsD "$stage/lib/libstdc++.a" "$work/ours/terminate.cpp.o"
+    "${cross}ar" qsD "$stage/lib/libstdc++.a" "$work"/ours/*.o
     cp "$here/antler-unwind.ld" "$stage/lib"
 }
 

@@ -11,14 +11,13 @@ extern "C" {
 
 void __gnu_cxx::__verbose_terminate_handler() {
     const std::type_info *type = abi::__cxa_current_exception_type();
-    ant__begin_abort();
     if (!type)
-        ant_panic("std::terminate(), without an exception");
+        ANT__ABORT("std::terminate(), without an exception");
     try {
         throw;
     } catch (const std::exception &exception) {
-        ant_panic("uncaught exception of type %s: %s", type->name(), exception.what());
+        ANT__ABORT("uncaught exception of type %s: %s", type->name(), exception.what());
     } catch (...) {
-        ant_panic("uncaught exception of type %s", type->name());
+        ANT__ABORT("uncaught exception of type %s", type->name());
     }
 }

@@ -33,6 +33,10 @@ enum syscall_number {
     SYS_FSTAT = 80,
     SYS_FSYNC = 82,
     SYS_UTIMENSAT = 88,
+    SYS_GETUID = 174,
+    SYS_GETEUID = 175,
+    SYS_GETGID = 176,
+    SYS_GETEGID = 177,
     SYS_RENAMEAT = 276,
     SYS_REALPATH = 1024, /* ours */
 };

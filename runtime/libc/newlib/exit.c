@@ -1,7 +1,6 @@
 /* The ways in which a program ends. newlib's exit() has room for 32 handlers, and closes streams
  * that other threads may still be using. */
 #include <assert.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -88,21 +87,16 @@ void _exit(int status) {
     ant__console_exit(status & 0xff);
 }
 
-void ant__begin_abort(void) {
-    if (ant__run_handler)
-        ant__run_handler(SIGABRT);
-    ant__flush_at_exit();
-}
-
 void abort(void) {
-    ant__begin_abort();
+    if (ant__handle_abort)
+        ant__handle_abort(NULL);
+    ant__flush_at_exit();
     ant_panic("abort()");
 }
 
 void __assert_func(const char *file, int line, const char *function, const char *condition) {
     (void)function;
-    ant__begin_abort();
-    ant_panic("%s:%d: assertion failed: %s", file, line, condition);
+    ANT__ABORT("%s:%d: assertion failed: %s", file, line, condition);
 }
 
 int _getpid_r(struct _reent *reent) {

@@ -2,6 +2,7 @@
  * newlib would keep the handlers by thread too. */
 #include <setjmp.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <unistd.h>
 
 #include "runtime/libc/libc.h"
@@ -69,10 +70,20 @@ static void deliver(void) {
     }
 }
 
-/* For abort(), which a handler may call in turn. */
-void ant__run_handler(int signal) {
-    if (!(blocked & BIT(signal)))
-        handle(signal);
+void ant__handle_abort(const char *reason, ...) {
+    struct sigaction action;
+    sigaction(SIGABRT, NULL, &action);
+    /* It is blocked if the handler itself aborts. */
+    if (blocked & BIT(SIGABRT) || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+        return;
+    if (reason) {
+        va_list arguments;
+        va_start(arguments, reason);
+        vfprintf(stderr, reason, arguments);
+        va_end(arguments);
+        fputc('\n', stderr);
+    }
+    handle(SIGABRT);
 }
 
 int raise(int signal) {

@@ -4,6 +4,7 @@
 
 #include "runtime/kernel/chip.h"
 #include "runtime/libc/pthread/affinity.h"
+#include "runtime/libc/pthread/exit.h"
 #include "runtime/libc/start.h"
 
 #pragma weak pthread_sigmask /* without it, no signal is blocked */
@@ -66,7 +67,7 @@ static void *enter(void *argument) {
     if (pthread_sigmask)
         pthread_sigmask(SIG_SETMASK, &copy.blocked, NULL);
     ant__migration_point();
-    pthread_exit(copy.function(copy.argument));
+    ant__finish_pthread(copy.function(copy.argument));
 }
 
 int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*function)(void *),
@@ -102,9 +103,18 @@ int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*func
     return 0;
 }
 
-void pthread_exit(void *result) {
-    while (cleanups)
+void ant__run_cleanups_below(uintptr_t address) {
+    while (cleanups && (uintptr_t)cleanups < address)
         ant__cleanup_pop(1);
+}
+
+/* A C++ program gets the one in cxx/thread_exit.c instead. */
+REPLACEABLE void pthread_exit(void *result) {
+    ant__finish_pthread(result);
+}
+
+void ant__finish_pthread(void *result) {
+    ant__run_cleanups_below(UINTPTR_MAX);
     if (ant__end_thread_locals)
         ant__end_thread_locals();
     if (ant__end_specifics)
