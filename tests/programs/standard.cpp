@@ -134,6 +134,27 @@ CASE(synchronisation) {
     CHECK(counter.use_count() == 1 && semaphore.try_acquire());
 }
 
+// The notifier comes a little later in each round, so that in some it meets the waiter falling
+// asleep.
+CASE(no_wake_up_is_lost) {
+    std::atomic<int> started = 0;
+    std::atomic<int> ended = 0;
+    std::jthread waiter([&] {
+        for (int round = 0; round < 600; round++) {
+            started.wait(round);
+            ++ended;
+            ended.notify_one();
+        }
+    });
+    for (int round = 0; round < 600; round++) {
+        for (int i = 0; i < round; i++)
+            asm volatile("");
+        ++started;
+        started.notify_one();
+        ended.wait(round);
+    }
+}
+
 CASE(files) {
     namespace fs = std::filesystem;
     CHECK(fs::create_directories("made/inner"));

@@ -27,7 +27,7 @@ def prefix_of(firmware: build.Firmware) -> Path:
     """Boards share a library if they have the same processor and C library."""
     flags = [flag for flag in firmware.flags("compile") if flag.startswith(("-m", "-f"))]
     digest = zlib.crc32(" ".join([*flags, firmware.newlib.name]).encode())
-    for file in sorted([*GLUE.iterdir(), *HEADERS.rglob("*.h")]):
+    for file in sorted([*GLUE.rglob("*.*"), *HEADERS.rglob("*.h")]):
         digest = zlib.crc32(file.read_bytes(), digest)
     processor = firmware.newlib.name.partition("-")[0]
     return build_root() / CACHE / "libstdc++" / f"{processor}-{digest:08x}"

@@ -129,6 +129,7 @@ def run(boot: Boot, console: Console) -> int:
         syscalls = stack.enter_context(SyscallProxy(boot.cwd))
         stdout = syscalls.far_end.fileno()
         qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin, stdout)
+        syscalls.run_beside(qemu.pid)
         for end in (its_monitor, its_release):  # so that ours end with QEMU
             end.close()
 

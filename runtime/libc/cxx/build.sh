@@ -7,12 +7,13 @@ set -eu
 cross=$1 prefix=$2 work=$4
 here=$(cd "$(dirname "$0")" && pwd)
 source=$("$here/fetch.sh" "$cross" "$3")
-flags="-O2 -pipe -ffile-prefix-map=$work/source/="
+flags="-O2 -pipe -isystem $work/ours -ffile-prefix-map=$work/source/="
 stage=$work/stage
 cd "$work"
 
 unpack() {
     mkdir source
+    cp -R "$here/include" ours
     tar -xf "$source" -C source --strip-components=1 --wildcards --no-wildcards-match-slash \
         --exclude='[0-9][0-9]_*' --exclude=html '*/libstdc++-v3' '*/libgcc/*.h' '*/libiberty' \
         '*/include' '*/config*' '*/libbacktrace' '*/gcc/BASE-VER' '*/gcc/DATESTAMP' \
@@ -39,7 +40,7 @@ configure() {
         glibcxx_cv_getentropy=no glibcxx_cv_arc4random=no
     # For newlib it tests none of these, and assumes the opposite.
     for feature in TLS __CXA_THREAD_ATEXIT ALIGNED_ALLOC POSIX_MEMALIGN QUICK_EXIT AT_QUICK_EXIT \
-        TIMESPEC_GET STRTOLD USELOCALE SETENV HYPOTF; do
+        TIMESPEC_GET STRTOLD USELOCALE SETENV HYPOTF LINUX_FUTEX; do
         sed -i "s,^/\* #undef HAVE_$feature \*/,#define HAVE_$feature 1," config.h
     done
     sed -i '/define HAVE_ICONV /d' config.h
@@ -47,7 +48,7 @@ configure() {
 
 # configure succeeds without any of these.
 check_configuration() {
-    for feature in HAVE_TLS HAVE___CXA_THREAD_ATEXIT HAVE_DIRENT_H _GLIBCXX_HAS_GTHREADS \
+    for feature in HAVE_TLS HAVE___CXA_THREAD_ATEXIT HAVE_LINUX_FUTEX HAVE_DIRENT_H _GLIBCXX_HAS_GTHREADS \
         _GLIBCXX_ATOMIC_BUILTINS _GLIBCXX_USE_C99_MATH_TR1 _GLIBCXX11_USE_C99_STDLIB \
         _GLIBCXX_USE_CLOCK_MONOTONIC _GLIBCXX_USE_PTHREAD_RWLOCK_T _GLIBCXX_USE_WCHAR_T \
         _GTHREAD_USE_MUTEX_TIMEDLOCK; do
@@ -65,7 +66,7 @@ compile() {
     cp -R "$stage"/include/riscv64-unknown-elf/* "$stage/include"
     rm -r "$stage/include/riscv64-unknown-elf"
     # So that a C file in the same command finds the compiler's.
-    sed -i 's/^#elif defined __clang__$/#else/' "$stage/include/stdatomic.h"
+    sed -i 's/^#elif defined __clang__$/#elif !defined __cplusplus/' "$stage/include/stdatomic.h"
     mkdir -p "$stage/lib"
     cp src/.libs/libstdc++.a "$stage/lib"
 }
@@ -79,7 +80,7 @@ drop_stubs_if_libm_has_the_functions() {
 }
 
 compile_our_part() {
-    mkdir "$work/ours"
+    cp -R "$here/include" "$stage"
     cd "$here/../../.."
     set -- -c -O2 -g -Wall -Wextra -Werror -fexceptions -fdebug-prefix-map="$PWD"=.
     for file in runtime/libc/cxx/*.c runtime/libc/cxx/*.cpp; do

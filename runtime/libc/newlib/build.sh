@@ -46,7 +46,7 @@ build() {
         CC_FOR_TARGET="${cross}gcc" AR_FOR_TARGET="${cross}ar" AS_FOR_TARGET="${cross}as" \
         RANLIB_FOR_TARGET="${cross}ranlib" READELF_FOR_TARGET="${cross}readelf" \
         CFLAGS_FOR_TARGET="$arch -O2 -g1 -pipe -std=gnu11 -w -ffunction-sections -fdata-sections \
-            -funwind-tables -D__DYNAMIC_REENT__ -include $work/cfi.h \
+            -funwind-tables -D__DYNAMIC_REENT__ -DHAVE_BLKSIZE -include $work/cfi.h \
             -fdebug-prefix-map=$work/source/newlib=newlib \
             -Wno-error=implicit-function-declaration -Wno-error=int-conversion" &&
         make -j"$(nproc)" MAKEINFO=true && make install MAKEINFO=true
