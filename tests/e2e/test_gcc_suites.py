@@ -29,7 +29,7 @@ HOLDS_HERE = re.compile(r"\{? ?(pthread|tls|c\+\+|\*-\*-linux|.* \*-\*-linux)")
 # Each failure must have one of these causes, which is looked for in the messages.
 CAUSES = {
     "it needs processes or pipes": r"undefined reference to `(_fork|_wait|mkfifo|pipe|alarm)'",
-    "it expects mkstemp() never to give a free name twice": r"File exists \[filesystem-test\.000001",
+    "mkstemp() gives a free name twice": r"File exists \[filesystem-test\.000001",
 }
 
 
