@@ -35,6 +35,8 @@ build() {
     mkdir source objects
     tar -xf "$source" -C source --strip-components=1
     cp "$here/../include/machine/_types.h" source/newlib/libc/include/machine
+    # Its libm cannot be configured away. Empty files at least compile quickly.
+    [ -z "$glibc" ] || truncate -s 0 source/newlib/libm/math/*.c source/newlib/libm/complex/*.c
     # Two kinds of call frame information: for backtraces, and for exceptions that pass qsort().
     printf '#ifndef __ASSEMBLER__\n__asm__(".cfi_sections .debug_frame, .eh_frame");\n#endif\n' >cfi.h
     cd objects
