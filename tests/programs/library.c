@@ -257,15 +257,32 @@ CASE(anonymous_mappings) {
     CHECK(mmap(NULL, SIZE_MAX - 9, BOTH, FLAGS, -1, 0) == MAP_FAILED && errno == ENOMEM);
 }
 
-CASE(an_empty_ordered_nest) {
-    volatile int none = 0;
-#pragma omp parallel num_threads(3)
-#pragma omp for ordered(3)
-    for (int i = 0; i < 8; i++)
+static __attribute__((noinline)) void fill_the_stack(void) {
+    volatile long words[100];
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        words[i] = LONG_MAX;
+}
+
+static volatile int none;
+
+/* GCC passes the runtime the counts of the loops within the empty one, but never sets them. */
+static __attribute__((noinline)) void empty_nest(void) {
+#pragma omp for ordered(5)
+    for (int i = 0; i < 4; i++)
         for (int j = 0; j < none; j++)
-            for (int k = 0; k < none + 2; k++) {
-#pragma omp ordered depend(sink : i - 1, j, k)
-                CHECK(0);
+            for (int k = 0; k < none + 1; k++)
+                for (int l = 0; l < none + 2; l++)
+                    for (int m = 0; m < none + 3; m++) {
+#pragma omp ordered depend(sink : i - 1, j, k, l, m)
+                        CHECK(0);
 #pragma omp ordered depend(source)
-            }
+                    }
+}
+
+CASE(an_empty_ordered_nest) {
+#pragma omp parallel num_threads(3)
+    {
+        fill_the_stack();
+        empty_nest();
+    }
 }
