@@ -257,32 +257,17 @@ CASE(anonymous_mappings) {
     CHECK(mmap(NULL, SIZE_MAX - 9, BOTH, FLAGS, -1, 0) == MAP_FAILED && errno == ENOMEM);
 }
 
-static __attribute__((noinline)) void fill_the_stack(void) {
-    volatile long words[100];
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        words[i] = LONG_MAX;
-}
+_Bool GOMP_loop_doacross_static_start(unsigned, long *, long, long *, long *);
+void GOMP_loop_end(void);
 
-static volatile int none;
-
-/* GCC passes the runtime the counts of the loops within the empty one, but never sets them. */
-static __attribute__((noinline)) void empty_nest(void) {
-#pragma omp for ordered(5)
-    for (int i = 0; i < 4; i++)
-        for (int j = 0; j < none; j++)
-            for (int k = 0; k < none + 1; k++)
-                for (int l = 0; l < none + 2; l++)
-                    for (int m = 0; m < none + 3; m++) {
-#pragma omp ordered depend(sink : i - 1, j, k, l, m)
-                        CHECK(0);
-#pragma omp ordered depend(source)
-                    }
-}
-
+/* The calls that GCC makes for `ordered(5)`. It never sets the counts after an empty loop's. */
 CASE(an_empty_ordered_nest) {
-#pragma omp parallel num_threads(3)
+#pragma omp parallel num_threads(1)
     {
-        fill_the_stack();
-        empty_nest();
+        long counts[] = {8, 0, -1, -1, -1};
+        long first;
+        long end;
+        CHECK(GOMP_loop_doacross_static_start(5, counts, 0, &first, &end) && end - first == 8);
+        GOMP_loop_end();
     }
 }
