@@ -7,7 +7,8 @@ import os
 import resource
 import signal
 import socket
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 PR_SET_PDEATHSIG = 1
@@ -64,6 +65,14 @@ def signals_blocked() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def start_thread(function: Callable[[], None]) -> threading.Thread:
+    """A daemon that takes no signal. If it did, signals_blocked() would hold none back."""
+    thread = threading.Thread(target=function, daemon=True)
+    with signals_blocked():
+        thread.start()
+    return thread
 
 
 def prepare_child(cpu: int | None) -> None:

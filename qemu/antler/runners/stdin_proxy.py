@@ -10,9 +10,10 @@ import os
 import select
 import socket
 import sys
-import threading
 from collections.abc import Iterator
 from pathlib import Path
+
+from antler import host
 
 STDIN = 0
 PACKET = 4096
@@ -28,7 +29,7 @@ class StdinProxy:
         self.is_waiting = False  # and so is the machine
 
     def __enter__(self) -> "StdinProxy":
-        threading.Thread(target=self._serve, daemon=True).start()
+        host.start_thread(self._serve)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -12,11 +12,12 @@ import os
 import socket
 import stat
 import struct
-import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from antler import host
 
 REQUEST = struct.Struct("<8q")
 RESULT = struct.Struct("<q")
@@ -193,10 +194,9 @@ class SyscallProxy:
         self._files = Files(cwd)
         self._channel, self.far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._began: float | None = None
-        self._thread = threading.Thread(target=self._serve, daemon=True)
 
     def __enter__(self) -> "SyscallProxy":
-        self._thread.start()
+        self._thread = host.start_thread(self._serve)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -20,7 +20,7 @@ print_and_exit_if_there
 rm -rf "$sources/draft"
 mkdir "$sources/draft"
 cd "$sources/draft"
-echo "antler: downloading GCC $major's source, once (about 90 MB)" >&2
+echo "antler: downloading GCC $major's source, once (about 80 MB)" >&2
 if apt-get download -qq -o APT::Sandbox::User=root "gcc-$major-source" >&2; then
     dpkg -x ./*.deb .
     mv "usr/src/gcc-$major/gcc-$major".*.tar.* ..
