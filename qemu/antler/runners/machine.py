@@ -46,10 +46,14 @@ def follow(
     began = shown = began or time.monotonic()
     ending = os.pidfd_open(machine.pid)
     with (boot.work / "uart").open("rb", buffering=0) as uart, os.fdopen(ending):
-        while machine.poll() is None and console.status is None:
+
+        def take_output() -> None:
             console.feed(uart.readall())
             if not os.statvfs(boot.work).f_bavail:  # the UART's bytes are being lost
                 files.check_space(boot.work)
+
+        while machine.poll() is None and console.status is None:
+            take_output()
             now = time.monotonic()
             if boot.timeout and now - began > boot.timeout:
                 doing = f" ({console.phase})" if console.phase else ""
@@ -60,7 +64,7 @@ def follow(
                 shown = now
                 print(f"antler: {console.phase}, {now - began:.0f} s{progress()}", file=sys.stderr)
             select.select([ending], [], [], POLL_SECONDS)
-        console.feed(uart.readall())
+        take_output()
     if console.status is not None:
         return console.status
     if (number := -machine.returncode) > 0:
