@@ -22,7 +22,7 @@ LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Llinker -Tlin
     -Wl,--orphan-handling=error
 SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
 SCRIPTS := $(wildcard linker/*.ld) $(wildcard $(BOARD_DIRS:%=%/memory.ld))
-ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,convert files posix pthread compiler \
+ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,convert files posix proxy pthread compiler \
     math/$(if $(GLIBC),glibc,newlib)))
 HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)
 

@@ -41,6 +41,8 @@ static void read_tree(const void *device_tree) {
                 (void *)boot_image_end);
     }
 
+    size_t size = __builtin_bswap32(((const uint32_t *)device_tree)[1]);
+    hal_machine.tree = (struct hal_range){(uintptr_t)device_tree, (uintptr_t)device_tree + size};
     hal_machine.ram_start = info.ram.start;
     hal_machine.ram_end = info.ram.end;
     hal_machine.reserved_count = info.reserved_count;
@@ -76,16 +78,15 @@ static void discover_machine(const void *device_tree) {
 
 /* Clears the program's .bss, which follows the boot stack. If RAM started as zeros, only the part
  * that held the device tree needs it. */
-static void clear_program_variables(const void *device_tree) {
+static void clear_program_variables(void) {
     uintptr_t start = (uintptr_t)boot_stack_top;
     uintptr_t end = (uintptr_t)boot_image_end;
     if (hal_machine.ram_is_zero) {
-        uintptr_t tree = (uintptr_t)device_tree;
-        if (!HAL_BOARD_HAS_TREE || tree < start || tree >= end)
+        struct hal_range tree = hal_machine.tree;
+        if (!HAL_BOARD_HAS_TREE || tree.start < start || tree.start >= end)
             return;
-        size_t size = __builtin_bswap32(((const uint32_t *)device_tree)[1]);
-        start = tree;
-        end = size < end - tree ? tree + size : end;
+        start = tree.start;
+        end = tree.end < end ? tree.end : end;
     }
     __builtin_memset((void *)start, 0, end - start);
 }
@@ -95,7 +96,7 @@ void boot_prepare(uintptr_t id, const void *device_tree) {
     hal_init((uintptr_t)boot_runtime_start, (uintptr_t)boot_runtime_end);
     discover_machine(device_tree);
     ant__lay_out();
-    clear_program_variables(device_tree);
+    clear_program_variables();
     hal_describe_chip();
 
     boot_hart_count = hal_machine.hart_count;

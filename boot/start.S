@@ -4,14 +4,8 @@
  * the chip on the boot stack. Without atomics, that is the hart with id 0. The others sleep without
  * touching .bss, which is not yet cleared. Then each looks itself up by id. */
 #include "boot/boot.h"
+#include "hal/riscv/asm.h"
 #include "hal/riscv/csr.h"
-
-.macro load_gp
-    .option push
-    .option norelax
-    la gp, __global_pointer$
-    .option pop
-.endm
 
 /* Stock soft cores all have mhartid 0. Their board.mk names an address that tells them apart. */
 .macro read_id to
@@ -56,7 +50,7 @@ boot_start:
     read_id s0
     la tp, boot_tls_start       /* the TLS template, in which hal_self is NULL */
     csrw HAL_CSR(scratch), tp
-    la t0, trap
+    la t0, boot_fatal_trap
     csrw HAL_CSR(tvec), t0
     li t0, HAL_IE_SOFTWARE
     csrw HAL_CSR(ie), t0
@@ -103,7 +97,8 @@ found:
 
 /* Every trap is fatal. The hart's own sp, gp and tp may be what is broken, so none is trusted. */
     .balign 4
-trap:
+    .globl boot_fatal_trap
+boot_fatal_trap:
     load_gp
     csrr tp, HAL_CSR(scratch)
     elect trap_hart_chosen, other_traps

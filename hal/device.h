@@ -40,6 +40,12 @@ enum hal_device_command {
     /* While argument[0] is 1, only instructions take time, on all harts, and caches stay as they
      * are. It is for work that nobody times. */
     HAL_DEVICE_FAST_FORWARD,
+    /* Raises the software interrupt of the hart with index argument[0]. */
+    HAL_DEVICE_INTERRUPT,
+    /* From now on, code outside the image runs under the Sv39 page table at argument[0]. Its tables
+     * are never freed, its pages have 4 KiB, and an entry that is made invalid keeps its page's
+     * number. */
+    HAL_DEVICE_PAGE_TABLE,
     HAL_DEVICE_COMMAND_END
 };
 

@@ -39,7 +39,8 @@ enum hal_event {
     HAL_EVENT_TEAM_END,
     HAL_EVENT_READY, /* one more thread can run on this hart */
     HAL_EVENT_BLOCK, /* and the running one no longer can */
-    HAL_EVENT_LAST = HAL_EVENT_BLOCK
+    HAL_EVENT_POOL,  /* the thread works only in teams, and may spin between them */
+    HAL_EVENT_LAST = HAL_EVENT_POOL
 };
 
 #define HAL_EVENT_GRANULE 16 /* every block starts at a multiple of this */

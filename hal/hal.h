@@ -159,6 +159,7 @@ struct hal_machine {
     char arguments[HAL_ARGUMENTS_MAX];
     const void *tls_image; /* tls_data bytes to copy, then zeros up to tls_size */
     size_t tls_data, tls_size, tls_align;
+    struct hal_range tree; /* where the device tree was; it is free RAM now */
     size_t ram_is_zero; /* as in an emulator, so that booting need not clear a program's arrays */
     size_t hosted;      /* the antler command is there: it takes framed output, and serves files */
 
@@ -195,6 +196,9 @@ _Noreturn void ant__run_hart(void);
 _Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* `cause` is NULL for a stack that has run into its guard. */
 _Noreturn void ant__trap(const char *cause, uintptr_t value, const struct hal_trace *trace);
+/* See hal/riscv/user.h. */
+struct hal_user_frame;
+void ant__user_trap(struct hal_user_frame *frame, intptr_t cause, uintptr_t value);
 void ant__console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* ---- What the HAL builds from that, on the device if it is there ---- */

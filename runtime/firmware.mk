@@ -51,6 +51,11 @@ WITHOUT_LIBC := $(call objects,$(addprefix nolibc/,$(wildcard runtime/libc/minim
     $(CORE) $(filter boot/% hal/% $(BOARD_DIR)/%,$(BOARD_SOURCES))))
 nolibc: $(OUT)/nolibc/libantler.a
 
+# The kernel under a Linux program, which takes a few functions from the C library.
+LINUX := $(call objects,$(wildcard runtime/linux/*.c runtime/linux/*/*.c) runtime/libc/summary.c \
+    hal/riscv/user.c hal/riscv/user_trap.S $(CORE) $(filter boot/% hal/%,$(BOARD_SOURCES)))
+linux: $(OUT)/linux/antler.elf
+
 # Rewritten only if it would differ, and everything depends on it.
 define SETTINGS
 compile $(TARGET_FLAGS)
@@ -65,7 +70,7 @@ $$(file >$(OUT)/$1.new,$$($2))
 $$(shell mv $(OUT)/$1.new $(OUT)/$1)
 endif
 endef
-OBJECTS := $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC)
+OBJECTS := $(sort $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC) $(LINUX))
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -111,10 +116,16 @@ $(OUT)/libgomp.a: $(OPENMP)
 ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-posix gomp apps)
 parts: $(filter-out %/libapps.a,$(ARCHIVES)) $(call objects,$(PARTS))
 $(OUT)/nolibc/libantler.a: $(WITHOUT_LIBC)
-$(ARCHIVES) $(OUT)/nolibc/libantler.a: $(OUT)/objects
+$(OUT)/linux/libantler.a: $(LINUX)
+$(ARCHIVES) $(OUT)/nolibc/libantler.a $(OUT)/linux/libantler.a: $(OUT)/objects
+	@mkdir -p $(@D)
 	rm -f $@.new && $(AR) qcsD $@.new $(filter %.o,$^) && mv $@.new $@
 
 $(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
+
+$(OUT)/linux/antler.elf: $(OUT)/linux/libantler.a $(OUT)/libantler-posix.a $(SCRIPTS)
+	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBRARIES) \
+	    -o $@.new && mv $@.new $@
 
 -include $(OBJECTS:.o=.d) $(patsubst %.o,%.d,$(call objects,$(PARTS)))

@@ -14,3 +14,10 @@
     .cfi_endproc
     .size \name, . - \name
 .endm
+
+.macro load_gp
+    .option push
+    .option norelax
+    la gp, __global_pointer$
+    .option pop
+.endm

@@ -14,6 +14,7 @@
 #define HAL_IE_TIMER 0x80
 #endif
 #define HAL_STATUS_FPU_ON 0x2000
+#define HAL_STATUS_FPU_DIRTY 0x6000
 #define HAL_STATUS_VECTOR_ON 0x200
 #define HAL_STATUS_VECTOR_USED 0x400 /* a change to any vector state sets it */
 

@@ -31,7 +31,9 @@ void ant__print_owner(hal_word_t owner) {
     ant__console_print(owner ? " holds" : "nobody holds");
 }
 
-void ant__print_trace(const struct ant__thread *thread, const struct hal_trace *trace) {
+/* runtime/linux has its own. */
+__attribute__((weak)) void ant__print_trace(const struct ant__thread *thread,
+                                            const struct hal_trace *trace) {
     hal_trace_print(trace, thread ? (uintptr_t)thread->canary : 0, thread ? thread->stack_top : 0);
 }
 

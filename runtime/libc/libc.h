@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -18,7 +19,7 @@
 /* A part that is linked only if the program needs it for something else. It is NULL otherwise. */
 #define IF_LINKED __attribute__((weak))
 
-enum { ANT__PAGE = 4096 };
+enum { ANT__PAGE = 4096, NANOSECONDS = 1000000000, MICROSECONDS = 1000000 };
 
 static inline int ant__fail(int error) {
     errno = error;
@@ -33,7 +34,13 @@ static inline int ant__fail_if(int error) {
 /* A time as cycles, rounded up; false if it is invalid. The epoch is the boot, and any time before
  * it counts as that. */
 bool ant__cycles_of(const struct timespec *time, uint64_t *cycles);
-struct timespec ant__time_now(void);
+struct timespec ant__time_of(uint64_t cycles);
+struct timeval ant__microseconds_now(void);
+struct timespec ant__clock_resolution(void);
+
+static inline struct timespec ant__time_now(void) {
+    return ant__time_of(ant_cycles());
+}
 
 /* Whether a deadline may be on that clock. All clocks are one. */
 static inline bool ant__is_wall_clock(clockid_t clock) {

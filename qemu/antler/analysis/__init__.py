@@ -30,7 +30,7 @@ class Analyses:
             raise Failure(f"{name} does not go with a debugger")
         self.boot = boot
         self.options = boot.options
-        self.symbols = Symbols(boot.image, boot.toolchain)
+        self.symbols = Symbols(boot.image, boot.toolchain, boot.linux_program)
         if analyses(self.options):
             self.symbols.require("the analyses need")
         self.region = region.choose(self.options, self.symbols)

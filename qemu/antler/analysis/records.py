@@ -25,6 +25,8 @@ DATA_FUNCTIONS = (
     *("strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr", "strstr"),
 )
 
+TRAP_ENTRIES = ("hal_user_trap",)
+
 # In the order of hal/device.h.
 ACTIVITIES = ("compute", "communication", "runtime", "idle")
 MEMORY_COUNTS = (
@@ -55,8 +57,9 @@ def _declarations(symbols: Symbols) -> Iterator[tuple[str, int, int, int]]:
     at = symbols.addresses
     yield "small", SMALL_BLOCK, SMALL_AREA, 0
     yield "image", at["boot_image_start"], at["boot_image_end"], 0
-    yield "code", at["boot_runtime_end"], at["boot_library_start"], at["boot_code_end"]
-    yield "setjmp", at.get("setjmp", 0), 0, 0
+    yield from (("code", start, end, origin.value) for start, end, origin in symbols.image.code)
+    yield from (("trap", at[name], 0, 0) for name in TRAP_ENTRIES if name in at)
+    yield "setjmp", at.get("__sigsetjmp") or at.get("setjmp", 0), 0, 0
     yield from (("data_function", at[name], 0, 0) for name in DATA_FUNCTIONS if name in at)
     for start, size, _ in symbols.sized:
         is_runtimes = at["boot_bss_start"] <= start < at["boot_bss_end"]  # argv lies in there
@@ -64,10 +67,19 @@ def _declarations(symbols: Symbols) -> Iterator[tuple[str, int, int, int]]:
             yield "variable", start, start + size, 0
 
 
+def _libgomp(symbols: Symbols) -> Iterator[tuple[str, int, int, int]]:
+    """In a Linux program, these functions stand for the markers of Antler's own OpenMP."""
+    at = symbols.addresses
+    if "gomp_team_end" in at and (end := symbols.image.symbol_at(at["gomp_team_end"])):
+        yield "gomp_start", at.get("gomp_thread_start", 0), at.get("gomp_team_start", 0), 0
+        yield "gomp_team_end", end.start, end.start + end.size, 0
+
+
 def write_request(boot: Boot, symbols: Symbols, region: Region) -> None:
     options = boot.options
     flags = analyses(options) + ["scaling"] * (options.wants_report and not symbols.is_stripped)
     lines = list(_declarations(symbols)) if flags else []
+    lines += _libgomp(symbols) if boot.linux_program else ()
     flags += ["observes"] * bool(flags) + ["report"] * options.wants_report
     lines += [(flag, 1, 0, 0) for flag in flags + ["fast_forward"] * options.fast_forward]
     lines += [("region", region.kind.value, 0, 0), *(("entry", at, 0, 0) for at in region.entries)]

@@ -43,10 +43,9 @@ def _spellings(symbol: str, signature: str) -> set[str]:
 
 
 def _function(name: str, symbols: Symbols) -> Region:
-    code_end = symbols.addresses["boot_code_end"]
-    functions = [each for each in symbols.image.elf.sized if each.start < code_end]
+    functions = [each for each in symbols.image.sized if symbols.image.is_code(each.start)]
     originals = [COPY.sub("", each.name) for each in functions]
-    signatures = symbols.image.lines.demangle(originals)
+    signatures = symbols.image.demangle(originals)
     entries, known = set(), set()
     for function, original, signature in zip(functions, originals, signatures, strict=True):
         spellings = _spellings(original, signature) if signature != original else {original}
@@ -55,7 +54,7 @@ def _function(name: str, symbols: Symbols) -> Region:
         if symbols.is_programs(function.start):
             known |= spellings
 
-    inlined = symbols.image.lines.inlined_calls(name.rpartition("::")[2], symbols.is_programs)
+    inlined = symbols.image.inlined_calls(name.rpartition("::")[2])
     where = ", ".join(sorted(set(inlined))[:3])
     if entries:
         warning = f"REGION={name} leaves out the calls that were inlined, at {where}; {KEEP_IT}"

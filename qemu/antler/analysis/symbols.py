@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from antler.elf import backtrace
 from antler.elf.image import Symbol
+from antler.elf.loaded import Image
 from antler.errors import Failure
 
 CLONE = re.compile(r"\.(constprop|isra|part|cold|lto_priv)\b.*|\.\d+$")  # GCC's suffixes
@@ -22,21 +22,21 @@ def _plain(symbol: Symbol) -> Symbol:
 class Symbols:
     """Reads the symbol table only when it is asked for a name."""
 
-    def __init__(self, image: Path, toolchain: str) -> None:
-        self.image = backtrace.Image(image, toolchain)
+    def __init__(self, image: Path, toolchain: str, linux_program: Path | None) -> None:
+        self.image = Image(image, toolchain, linux_program)
         self.is_programs = self.image.is_programs
 
     @property
     def addresses(self) -> dict[str, int]:
-        return self.image.elf.addresses
+        return self.image.addresses
 
     @property
     def is_stripped(self) -> bool:
-        return "boot_library_start" not in self.addresses
+        return self.image.is_stripped
 
     @functools.cached_property
     def sized(self) -> list[Symbol]:
-        return [_plain(symbol) for symbol in self.image.elf.sized]
+        return [_plain(symbol) for symbol in self.image.sized]
 
     @functools.cached_property
     def _names(self) -> dict[int, set[str]]:
@@ -53,14 +53,14 @@ class Symbols:
 
     def at(self, address: int, callers: Iterable[int] = ()) -> Symbol:
         """Of a function's aliases, it takes one that those callers use, or else the original."""
-        symbol = _plain(self.image.elf.symbol_at(address) or UNKNOWN)
+        symbol = _plain(self.image.symbol_at(address) or UNKNOWN)
         names = self._names[symbol.start]
         if len(names) < 2:
-            return symbol._replace(name=self.image.lines.demangled(symbol.name))
-        names = names & set().union(*map(self.image.lines.callees, callers)) or names
+            return symbol._replace(name=self.image.demangled(symbol.name))
+        names = names & set().union(*map(self.image.callees, callers)) or names
         original = self.image.frames(symbol.start)[-1].function
         name = original if original in names else min(names)
-        return symbol._replace(name=self.image.lines.demangled(name))
+        return symbol._replace(name=self.image.demangled(name))
 
     def callee(self, line: int, function: int) -> str:
         """What the program calls at `line` to get to `function`, which may be 0."""

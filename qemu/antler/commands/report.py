@@ -16,6 +16,7 @@ from antler import tools
 from antler.commands import sweep
 from antler.config import options, table, values
 from antler.elf import backtrace
+from antler.elf.loaded import Image
 from antler.errors import Failure
 from antler.files import temporary_folder
 from antler.formats import text
@@ -88,7 +89,7 @@ class Session:
                     case {"schema": int(), "app": str(), "harts": int()} as report:
                         yield dict(report)
 
-    def error_text(self, image: backtrace.Image | None) -> str:
+    def error_text(self, image: Image | None) -> str:
         """What the firmware has said about its failure."""
         fault = self.console.kept[FAULT].decode(errors="replace")
         if fault and image and self.beginning[1:2] == [link.identity(image.elf)]:
@@ -171,11 +172,11 @@ def _write_output(sessions: list[Session], file: Path) -> None:
         senders[-1].console.write_output(work, file)
 
 
-def _image(own: ReportOptions, is_named: bool) -> backtrace.Image | None:
+def _image(own: ReportOptions, is_named: bool) -> Image | None:
     if not is_named and not own.image.exists():
         return None
     try:
-        image = backtrace.Image(own.image, tools.toolchain(own.cross_compile))
+        image = Image(own.image, tools.toolchain(own.cross_compile))
         link.identity(image.elf)
     except (OSError, ELFError, LookupError, ValueError):
         raise Failure(

@@ -1,6 +1,7 @@
 """The options of a run."""
 
 import dataclasses
+import functools
 import os
 import shlex
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,7 @@ from antler.errors import Failure, suggest
 from antler.paths import CHIPS, ROOT
 
 MAX_HARTS = 512
+LINUX_BOARD = "virt"
 CLASSES = ("test", "tiny", "small", "default", "large", "huge")
 SANITIZERS = ("thread", "address", "undefined")
 ANALYSES = ("trace", "profile", "characterize", "isolate", "stats")
@@ -54,7 +56,7 @@ class Options:
         sweep=ONE, reads=_sources_in)
     src: tuple[Path, ...] = option((), values.file_list(shlex.split),
         "your own C or C++ files, with a main", sweep=ONE, reads=list)
-    program: Path | None = option(None, path, "a program that antler-cc has linked",
+    program: Path | None = option(None, path, "a program from antler-cc, or a static one for Linux",
         reads=one_file)
     cflags: tuple[str, ...] = option((), words, "flags for SRC or APP_DIR, after -O2 -g",
         sweep=ONE, reads=_files_among)
@@ -123,6 +125,12 @@ class Options:
     def runs_a_program(self) -> bool:
         return bool(self.src or self.program)
 
+    @functools.cached_property
+    def runs_on_linux(self) -> bool:
+        from antler.elf import program
+
+        return self.program is not None and program.board_of(self.program) is None
+
     @property
     def wants_report(self) -> bool:
         """Of a program, beyond those that it prints for its marked regions."""
@@ -151,9 +159,15 @@ def _with_its_board(given: Given) -> Given:
 
     file = given["PROGRAM"]
     its = table.parse_value("PROGRAM", file, lambda text: program.board_of(path(text)))
-    if board.load(given.get("BOARD", its)).name != its:
-        raise Failure(f"PROGRAM={file}: it was linked for {its}, not for BOARD={given['BOARD']}")
-    return {"BOARD": its} | given
+    needed = its or LINUX_BOARD
+    if board.load(given.get("BOARD", needed)).name != needed:
+        why = (
+            f"it was linked for {its}, not for"
+            if its
+            else f"Linux programs run on {needed}, not on"
+        )
+        raise Failure(f"PROGRAM={file}: {why} BOARD={given['BOARD']}")
+    return {"BOARD": needed} | given
 
 
 def parse(given: Given) -> Options:

@@ -3,11 +3,10 @@
 import itertools
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
-from antler.elf.image import Elf
-from antler.elf.lines import Frame, Lines
-from antler.elf.unwind import Unwinder
+from antler.elf.lines import Frame
+from antler.elf.loaded import Image
+from antler.elf.unwind import Registers
 
 OURS = re.compile(r"(runtime|hal|boot)/")
 WAITING = re.compile(r"hal/|runtime/kernel/(wait|scheduler|spinlock)|$")
@@ -16,19 +15,6 @@ REPORTING = re.compile(
     r"|runtime/libc/cxx/terminate\.cpp"
 )
 UNCAUGHT = re.compile(r"(?<=: uncaught exception of type )[\w.$]+")  # see libc/cxx/terminate.cpp
-
-
-class Image:
-    def __init__(self, file: Path, toolchain: str) -> None:
-        self.elf = Elf(file)
-        self.lines = Lines(self.elf, toolchain)
-        self.frames = self.lines.frames
-        self.unwind = Unwinder(self.elf).unwind
-
-    def is_programs(self, address: int) -> bool:
-        """Rather than the runtime's or a library's code, by linker/antler.ld."""
-        at = self.elf.addresses
-        return at.get("boot_runtime_end", 0) <= address < at.get("boot_library_start", 0)
 
 
 def _split(calls: Iterable[int], image: Image) -> tuple[list[Frame], list[Frame]]:
@@ -54,11 +40,11 @@ def _calls(kind: str, words: list[str], image: Image) -> list[int]:
     """From a line of hal_trace_print()."""
     if kind == "calls":
         return [int(word, 16) for word in words]
-    pc, ra, sp, fp = (int(word, 16) for word in words[:4])
+    registers = Registers(*(int(word, 16) for word in words[:4]))
     mask = (1 << 8 * image.elf.word_size) - 1
     pairs = (word.split("=") for word in words[4:])
-    stack = {sp + int(offset, 16) & mask: int(value, 16) for offset, value in pairs}
-    return image.unwind(pc, ra, sp, fp, stack.get)
+    stack = {registers.sp + int(offset, 16) & mask: int(value, 16) for offset, value in pairs}
+    return image.unwind(registers, stack.get)
 
 
 def _ranges(numbers: list[int]) -> str:
@@ -86,7 +72,7 @@ def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
 
 
 def _type_name(mangled: str, image: Image) -> str:
-    return image.lines.demangled("_ZTS" + mangled).removeprefix("typeinfo name for ")
+    return image.demangled("_ZTS" + mangled).removeprefix("typeinfo name for ")
 
 
 def explain(fault: str, image: Image) -> str:

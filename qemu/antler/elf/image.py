@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
-NO_ADDRESS = ("STT_FILE", "STT_TLS")
+NO_ADDRESS = (4, 6)  # STT_FILE and STT_TLS
+EXECUTABLE = 4  # SHF_EXECINSTR
 
 
 class Symbol(NamedTuple):
@@ -35,12 +36,34 @@ class Elf:
 
     @functools.cached_property
     def _symbols(self) -> list[Symbol]:
+        """pyelftools would take a second for a program with glibc."""
         table: Any = self.file.get_section_by_name(".symtab")
+        if not table:
+            return []
+        names = table.stringtable.data()
+        if self.word_size == 8:
+            rows = struct.iter_unpack("<IBxHQQ", table.data())
+        else:
+            rows = (
+                (n, i, s, at, size)
+                for n, at, size, i, s in struct.iter_unpack("<3IBxH", table.data())
+            )
         return [
-            Symbol(each["st_value"], each["st_size"], each.name)
-            for each in (table.iter_symbols() if table else ())
-            if each["st_shndx"] != "SHN_UNDEF" and each["st_info"]["type"] not in NO_ADDRESS
+            Symbol(start, size, names[name : names.find(0, name)].decode(errors="replace"))
+            for name, info, section, start, size in rows
+            if section and info & 15 not in NO_ADDRESS
         ]
+
+    @functools.cached_property
+    def _code_sections(self) -> list[Any]:
+        return [each for each in self.file.iter_sections() if each["sh_flags"] & EXECUTABLE]
+
+    def is_code(self, address: int) -> bool:
+        return any(0 <= address - e["sh_addr"] < e["sh_size"] for e in self._code_sections)
+
+    def code(self, start: int, end: int) -> bytes:
+        self.file.stream.seek(next(self.file.address_offsets(start), 0))
+        return bytes(self.file.stream.read(end - start))
 
     @functools.cached_property
     def addresses(self) -> dict[str, int]:

@@ -205,6 +205,14 @@ class Lines:
             raise LookupError
         return self._unit(offset)
 
+    @property
+    def describes_any(self) -> bool:
+        return bool(self._spans)
+
+    def describes(self, address: int) -> bool:
+        at = bisect.bisect(self._spans, (address + 1,))
+        return bool(at) and address < self._spans[at - 1][1]
+
     def callees(self, address: int) -> set[str]:
         with contextlib.suppress(*UNREADABLE):
             return self._unit_at(address).callees(address)

@@ -1,19 +1,29 @@
-"""Walks a stack, by the image's call frame information."""
+"""Walks a stack, by the call frame information of its functions."""
 
 import bisect
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
-from elftools.dwarf.callframe import FDE, RegisterRule
+from elftools.dwarf.callframe import FDE, CFARule, RegisterRule
 
+from antler.elf import prologue
 from antler.elf.image import Elf
 
 MAX_CALLS = 64
 RA, SP, FP = 1, 2, 8  # DWARF's numbers for RISC-V's registers
 
+Row = dict[Any, Any]  # of pyelftools: the rule for "cfa", and one for each saved register
 
-class Unwinder:
+
+class Registers(NamedTuple):
+    pc: int
+    ra: int
+    sp: int
+    fp: int
+
+
+class Rules:
     def __init__(self, elf: Elf) -> None:
         self._elf = elf
 
@@ -25,42 +35,53 @@ class Unwinder:
         described = [e for e in entries if isinstance(e, FDE) and e["initial_location"]]
         return sorted(described, key=lambda entry: entry["initial_location"])
 
-    def _rules(self, pc: int) -> dict[Any, Any] | None:
+    def _from_prologue(self, pc: int) -> Row | None:
+        """Most of glibc has no call frame information."""
+        function = self._elf.symbol_at(pc)
+        if not function or self._elf.file["e_machine"] != "EM_RISCV" or self._elf.word_size != 8:
+            return None
+        frame = prologue.frame(self._elf.code(function.start, pc))
+        if not frame.size:
+            return None
+        saved = {n: RegisterRule(RegisterRule.OFFSET, at) for n, at in frame.saved.items()}
+        return {"cfa": CFARule(FP, 0) if frame.has_pointer else CFARule(SP, frame.size), **saved}
+
+    def at(self, pc: int) -> Row | None:
         """How the code at `pc` has saved its caller's registers."""
         at = bisect.bisect(self._functions, pc, key=lambda entry: entry["initial_location"]) - 1
         function = self._functions[at] if at >= 0 else None
         if not function or pc >= function["initial_location"] + function["address_range"]:
-            return None
+            return self._from_prologue(pc)
         rows = [row for row in function.get_decoded().table if row["pc"] <= pc]
         return rows[-1] if rows else None
 
-    def _has_called(self, back: int, pc: int) -> bool:
-        """For code without rules. Once it has made a call of its own, `ra` leads back into it; and
-        it may keep anything there."""
-        caller = self._elf.symbol_at(back - 1)
-        is_code = back <= self._elf.addresses.get("boot_code_end", back)
-        return bool(caller) and is_code and caller != self._elf.symbol_at(pc)
 
-    def unwind(
-        self, pc: int, ra: int, sp: int, fp: int, read: Callable[[int], int | None]
-    ) -> list[int]:
-        """An address within each call, the innermost first."""
-        calls = [pc]
-        known: dict[int, int | None] = {RA: ra, SP: sp, FP: fp}
-        while len(calls) < MAX_CALLS:
-            if rules := self._rules(calls[-1]):
-                base = known.get(rules["cfa"].reg)
-                if base is None:
-                    break
-                known[SP] = frame = base + rules["cfa"].offset
-                for register in (RA, FP):
-                    rule = rules.get(register)
-                    if rule and rule.type == RegisterRule.OFFSET:
-                        known[register] = read(frame + rule.arg)
-                    elif rule and rule.type == RegisterRule.UNDEFINED:
-                        known[register] = None
-            if not (back := known[RA]) or not (rules or self._has_called(back, calls[-1])):
-                break
-            calls.append(back - 1)  # a return address belongs to the line after the call
-            known[RA] = None
-        return calls
+def walk(
+    registers: Registers,
+    read: Callable[[int], int | None],
+    rules_at: Callable[[int], Row | None],
+    has_called: Callable[[int, int], bool],
+) -> Iterator[tuple[int, int | None]]:
+    """An address within each call, the innermost first, and the stack pointer there.
+
+    `has_called` is for code without rules: whether `ra` can be its caller. Once it has made a call
+    of its own, `ra` leads back into it; and it may keep anything there.
+    """
+    pc = registers.pc
+    known: dict[int, int | None] = {RA: registers.ra, SP: registers.sp, FP: registers.fp}
+    for _ in range(MAX_CALLS):
+        yield pc, known[SP]
+        if rules := rules_at(pc):
+            base = known.get(rules["cfa"].reg)
+            if base is None:
+                return
+            known[SP] = frame = base + rules["cfa"].offset
+            for register in (RA, FP):
+                rule = rules.get(register)
+                if rule and rule.type == RegisterRule.OFFSET:
+                    known[register] = read(frame + rule.arg)
+                elif rule and rule.type == RegisterRule.UNDEFINED:
+                    known[register] = None
+        if not (back := known[RA]) or not (rules or has_called(back, pc)):
+            return
+        pc, known[RA] = back - 1, None  # a return address belongs to the line after the call

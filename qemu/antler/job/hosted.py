@@ -59,7 +59,11 @@ class Job:
     def _build(self) -> None:
         options = self.options
         self.model = None if options.timing == "native" else build.model(tools.find(options.qemu))
-        if options.program:
+        self.linux_program = None
+        if options.program and options.runs_on_linux:
+            self.image = build.firmware(options, goal="linux").folder / "linux/antler.elf"
+            self.linux_program = options.program.absolute()
+        elif options.program:
             self.image = options.program.absolute()
         else:
             self.firmware = build.firmware(options, only=() if options.src else None)
@@ -85,8 +89,9 @@ class Job:
         finally:
             if fault := console.kept[FAULT].decode(errors="replace"):
                 from antler.elf import backtrace
+                from antler.elf.loaded import Image
 
-                image = backtrace.Image(boot.image, boot.toolchain)
+                image = Image(boot.image, boot.toolchain, boot.linux_program)
                 sys.stderr.write(backtrace.explain(fault, image))
 
     def _close(self, boot: Boot, console: Console, partial: bool) -> None:
@@ -104,7 +109,7 @@ class Job:
         """Refuses a REGION that the program does not have, without running it."""
         from antler.analysis import region, symbols
 
-        region.choose(self.options, symbols.Symbols(self.image, self.toolchain))
+        region.choose(self.options, symbols.Symbols(self.image, self.toolchain, self.linux_program))
 
     def _analyse(self, boot: Boot, output: BinaryIO) -> int:
         """Executes it, with any analyses and reports that were asked for."""
@@ -169,6 +174,7 @@ class Job:
             program_arguments=arguments,
             cwd=None if options.runs_a_program else self.work,
             timeout=options.timeout,
+            linux_program=self.linux_program,
         )
 
     def ask(self, *arguments: str) -> str:
@@ -220,7 +226,7 @@ class Job:
     def _ram(self, heap: int) -> int:
         """Apart from the image."""
         options = self.options
-        harts = options.harts * (SPARE_A_HART + (options.stack or 0))
+        harts = options.harts * (SPARE_A_HART + (0 if self.linux_program else options.stack or 0))
         return (self._clusters() + 1) * self.scratch + harts + heap + SPARE
 
     def boot(self, arguments: list[str], heap: int) -> Boot:
@@ -230,7 +236,7 @@ class Job:
             "cluster-harts": self.chip.values["cluster.harts"],
             "io-harts": options.io_harts,
             "scratch": self.scratch,
-            "stack": options.stack,
+            "stack": None if self.linux_program else options.stack,  # that has stacks of its own
             "log": options.log,
             "lock-waits": int(options.lock_waits),
             "env": len(options.env),

@@ -88,6 +88,8 @@ def check(options: Options) -> None:
     on_host = runners.capabilities(options.board).host_process
     if "-nolibc" in options.cflags and (options.app or on_host):
         raise Failure("CFLAGS=-nolibc goes with SRC, on a RISC-V board")
+    if options.isolate and options.runs_on_linux:
+        raise Failure("ISOLATE does not go with a Linux program, whose memory is all in DRAM")
     if options.io_harts >= options.harts:
         raise Failure(
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"

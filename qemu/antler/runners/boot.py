@@ -38,6 +38,7 @@ class Boot:
     timeout: float | None = None
     debugging: Debugging | None = None
     qemu_arguments: Sequence[str] = ()
+    linux_program: Path | None = None  # that the image is to run
     ram_is_zero: bool = True  # on QEMU, but for the image
 
     def arguments(self, hosted: bool = True, extra: Sequence[str] = ()) -> str:

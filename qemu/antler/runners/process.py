@@ -30,6 +30,7 @@ def check_tools(options: Options) -> None:
 
 def _locate_harts(program: subprocess.Popen[bytes], boot: Boot) -> str:
     from antler.elf import backtrace
+    from antler.elf.loaded import Image
 
     uart = boot.work / "uart"
     before = uart.stat().st_size
@@ -39,7 +40,7 @@ def _locate_harts(program: subprocess.Popen[bytes], boot: Boot) -> str:
     answers = uart.read_bytes()[before:].split(b"\x10" + WHERE)[1:]
     lines = (answer.partition(b"\n")[0].split() for answer in answers)
     calls = {int(hart): [int(word, 16) for word in words] for hart, *words in lines}
-    return backtrace.describe_harts(calls, backtrace.Image(boot.image, boot.toolchain))
+    return backtrace.describe_harts(calls, Image(boot.image, boot.toolchain))
 
 
 def run(boot: Boot, console: Console) -> int:

@@ -18,7 +18,7 @@ from antler.runners.capabilities import Capabilities
 from antler.runners.console import END, FIRMWARE, Console
 from antler.runners.machine import follow
 from antler.runners.stdin_proxy import StdinProxy
-from antler.runners.syscall_proxy import SyscallProxy
+from antler.runners.syscall_proxy import Files, SyscallProxy
 
 MIB = 1 << 20
 MAX_CODE_CACHE = 2047 * MIB
@@ -88,13 +88,25 @@ def _progress(work: Path) -> str:
     return f", {int(lines[-1].split()[1]) / 1e6:,.0f} M cycles since boot" if lines else ""
 
 
+def _files(boot: Boot) -> Files:
+    if not boot.linux_program:
+        return Files(boot.cwd)
+    from antler.runners.linux_process import LinuxFiles  # pyelftools is slow to load
+
+    return LinuxFiles(boot, boot.linux_program)
+
+
 def _launch(
     boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int, stdout: int
 ) -> subprocess.Popen[bytes]:
     """The firmware reaches the two proxies through QEMU's standard input and output."""
-    command = command_line(boot, ["debugged=on" if boot.debugging else f"release={release}"])
+    model_end, qtest = (stack.enter_context(end).fileno() for end in socket.socketpair())
+    stopping = "debugged=on" if boot.debugging else f"release={release}"
+    command = command_line(boot, [stopping, f"qtest={model_end}"])
+    command += ["-chardev", f"socket,id=model,fd={qtest}"]  # see qemu/model/plugin/qtest.h
+    command += ["-object", "qtest,id=interrupts,chardev=model,log=none"]
     command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-qmp", "chardev:monitor"]
-    inherited = [monitor, release]
+    inherited = [monitor, release, model_end, qtest]
     if boot.debugging and boot.debugging.listener is not None:
         inherited.append(boot.debugging.listener)
         command += ["-chardev", f"socket,id=gdb,fd={inherited[-1]},server=on,wait=off,nodelay=on"]
@@ -126,7 +138,7 @@ def run(boot: Boot, console: Console) -> int:
         takes_input = boot.options.runs_a_program and (file or not boot.debugging)  # or it is gdb's
         proxy = stack.enter_context(StdinProxy(file)) if takes_input else None
         stdin = proxy.far_end.fileno() if proxy else subprocess.DEVNULL
-        syscalls = stack.enter_context(SyscallProxy(boot.cwd))
+        syscalls = stack.enter_context(SyscallProxy(_files(boot)))
         stdout = syscalls.far_end.fileno()
         qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin, stdout)
         syscalls.run_beside(qemu.pid)

@@ -7,6 +7,8 @@ import time
 from typing import Any
 
 from antler.elf import backtrace
+from antler.elf.loaded import Image
+from antler.elf.unwind import Registers
 from antler.runners.boot import Boot
 
 ANSWER_SECONDS = 2  # a model that is stuck never answers
@@ -64,20 +66,41 @@ def _stop(monitor: Monitor, release: socket.socket, boot: Boot) -> None:
 def locate_harts(channel: socket.socket, release: socket.socket, boot: Boot) -> str:
     channel.settimeout(ANSWER_SECONDS + boot.harts / HARTS_A_SECOND)
     monitor = Monitor(channel)
-    image = backtrace.Image(boot.image, boot.toolchain)
+    image = Image(boot.image, boot.toolchain, boot.linux_program)
 
     def read(address: int) -> int | None:
         unit = "g" if image.elf.word_size == 8 else "w"
         word = re.search(r": 0x(\w+)", monitor.ask(f"xp /1{unit}x {address:#x}"))
         return int(word[1], 16) if word else None
 
+    def read_virtual(satp: int, address: int) -> int | None:
+        page = (satp & (1 << 44) - 1) << 12
+        for shift in (30, 21, 12):  # Sv39
+            if not (entry := read(page + (address >> shift) % 512 * 8)):
+                return None
+            page = entry >> 10 << 12
+        return read(page + address % 4096)
+
+    def unwind(registers: Registers, satp: int) -> list[int]:
+        """Of a hart in the kernel, a Linux program's registers are where the trap has put them."""
+        if not boot.linux_program:
+            return image.unwind(registers, read)
+        if image.elf.start <= registers.pc < image.elf.end:
+            walk = list(image.walk(registers, read))
+            pc, frame = walk[-1]
+            function = image.symbol_at(pc)
+            if not (frame and walk[1:] and function and function.name == "hal_user_trap"):
+                return [pc for pc, _ in walk]
+            registers = Registers(*(read(frame + 8 * n) or 0 for n in (0, 1, 2, 8)))
+        return image.unwind(registers, lambda address: read_virtual(satp, address))
+
     calls = {}
     try:
         _stop(monitor, release, boot)
         for hart, dump in enumerate(monitor.ask("info registers -a").split("CPU#")[1:]):
             values = dict(re.findall(r"(\S+) +([0-9a-f]{8,})\b", dump))
-            pc, ra, sp, fp = (int(values[name], 16) for name in REGISTERS)
-            calls[hart] = image.unwind(pc, ra, sp, fp, read)
+            registers = Registers(*(int(values[name], 16) for name in REGISTERS))
+            calls[hart] = unwind(registers, int(values.get("satp", "0"), 16))
     except (OSError, ValueError, KeyError) as error:
         return f"QEMU did not say where the harts were: {error}"
     return backtrace.describe_harts(calls, image)

@@ -1,4 +1,4 @@
-"""Hands standard input to a program; runtime/libc/newlib/input.c is the other end.
+"""Hands standard input to a program; runtime/libc/proxy/input.c is the other end.
 
 The firmware asks with a byte, and gets a packet: whether the input is a terminal, and then one line
 or its next PACKET bytes. Nothing is read until it asks, so a program that takes no input leaves it

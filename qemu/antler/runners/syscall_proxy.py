@@ -1,4 +1,4 @@
-"""Carries out a program's calls on files; runtime/libc/files/syscall.c is the other end.
+"""Carries out a program's calls on files; runtime/libc/proxy/syscall.c is the other end.
 
 Numbers, flags, errors and structures are those of Linux on RISC-V. A request is a packet of eight
 64-bit words: the call's number, three numeric arguments, the room for output, and the sizes of two
@@ -8,6 +8,7 @@ missing with a size of -1. The reply is the result as a word, and then the outpu
 
 import contextlib
 import errno
+import fcntl
 import os
 import socket
 import stat
@@ -27,6 +28,7 @@ TIMES = struct.Struct("<4q")
 NANOSECONDS = 10**9
 LONG_SECONDS = 0.5  # a call that takes longer is waiting for somebody
 
+UTIME_NOW, UTIME_OMIT = (1 << 30) - 1, (1 << 30) - 2
 AT_FDCWD, AT_SYMLINK_NOFOLLOW, AT_REMOVEDIR = -100, 0x100, 0x200
 OPEN_FLAGS = {
     0x1: os.O_WRONLY,
@@ -46,6 +48,10 @@ Handler = Callable[..., int | bytes | None]
 
 def _failure(number: int) -> OSError:
     return OSError(number, os.strerror(number))
+
+
+def _host_flags(flags: int) -> int:
+    return sum(flag for bit, flag in OPEN_FLAGS.items() if flags & bit)
 
 
 def _packed(status: os.stat_result) -> bytes:
@@ -74,13 +80,17 @@ class Files:
         self.calls: dict[int, Handler] = {
             17: lambda room, *_: self._path_of(b".", room, errno.ERANGE),
             23: lambda file, *_: self._adopt(os.dup(own(file))),
+            25: lambda file, flags, _: fcntl.fcntl(own(file), fcntl.F_SETFL, _host_flags(flags)),
+            32: lambda file, how, _: fcntl.flock(own(file), how),
             34: lambda path, folder, mode, _: os.mkdir(path, mode, dir_fd=at(folder)),
             35: self._unlink,
             36: lambda target, path, folder, *_: os.symlink(target, path, dir_fd=at(folder)),
             37: lambda *arguments: self._rename_or_link(os.link, *arguments),
+            45: self._truncate,
             46: lambda file, length, _: os.ftruncate(own(file), length),
             48: self._access,
-            49: self._chdir,
+            49: lambda path, *_: self._chdir(path, self._cwd),
+            50: lambda folder, *_: self._chdir(b".", own(folder)),
             52: lambda file, mode, _: os.fchmod(own(file), mode),
             53: lambda path, folder, mode, _: os.chmod(path, mode, dir_fd=at(folder)),
             56: self._openat,
@@ -108,6 +118,10 @@ class Files:
         for file in (self._cwd, *self._open):
             os.close(file)
 
+    def located(self, path: bytes) -> bytes:
+        """Where the host has what the program calls by that path."""
+        return path
+
     def _own(self, file: int) -> int:
         if file not in self._open:
             raise _failure(errno.EBADF)
@@ -121,8 +135,12 @@ class Files:
         return file
 
     def _openat(self, path: bytes, folder: int, flags: int, mode: int) -> int:
-        ours = sum(flag for bit, flag in OPEN_FLAGS.items() if flags & bit)
-        return self._adopt(os.open(path, ours | os.O_NOCTTY, mode, dir_fd=self._at(folder)))
+        flags = _host_flags(flags) | os.O_NOCTTY
+        return self._adopt(os.open(path, flags, mode, dir_fd=self._at(folder)))
+
+    def _truncate(self, path: bytes, length: int, *_: int) -> None:
+        with os.fdopen(os.open(path, os.O_WRONLY, dir_fd=self._cwd), "wb") as file:
+            file.truncate(length)
 
     def _close(self, file: int, *_: int) -> None:
         self._open.remove(self._own(file))
@@ -168,14 +186,22 @@ class Files:
 
     def _utimensat(self, path: bytes, *arguments: Any) -> None:
         *times, folder, _, _ = arguments
+        is_own = not path and folder != AT_FDCWD
+        file, within = (self._own(folder), None) if is_own else (path, self._at(folder))
         if not times:
-            return os.utime(path, dir_fd=self._at(folder))
-        words = TIMES.unpack(times[0])
-        accessed, modified = (words[i] * NANOSECONDS + words[i + 1] for i in (0, 2))
-        return os.utime(path, ns=(accessed, modified), dir_fd=self._at(folder))
+            return os.utime(file, dir_fd=within)
+        status, words = os.stat(file, dir_fd=within), TIMES.unpack(times[0])
+        accessed, modified = (
+            {UTIME_NOW: time.time_ns(), UTIME_OMIT: old}.get(part, whole * NANOSECONDS + part)
+            for old, whole, part in (
+                (status.st_atime_ns, *words[:2]),
+                (status.st_mtime_ns, *words[2:]),
+            )
+        )
+        return os.utime(file, ns=(accessed, modified), dir_fd=within)
 
-    def _chdir(self, path: bytes, *_: int) -> None:
-        before, self._cwd = self._cwd, os.open(path, os.O_PATH | os.O_DIRECTORY, dir_fd=self._cwd)
+    def _chdir(self, path: bytes, folder: int) -> None:
+        before, self._cwd = self._cwd, os.open(path, os.O_PATH | os.O_DIRECTORY, dir_fd=folder)
         os.close(before)
 
     def _path_of(self, path: bytes, room: int, too_long: int) -> bytes:
@@ -190,8 +216,8 @@ class Files:
 
 
 class SyscallProxy:
-    def __init__(self, cwd: Path | None) -> None:
-        self._files = Files(cwd)
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self._channel, self.far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._began: float | None = None
 
@@ -236,6 +262,8 @@ class SyscallProxy:
             while request := channel.recv(REQUEST.size):
                 number, first, second, third, room, *sizes = REQUEST.unpack(request)
                 parts = [channel.recv(size) if size else b"" for size in sizes if size >= 0]
+                paths = sum(size >= 0 for size in sizes[:2])
+                parts[:paths] = map(self._files.located, parts[:paths])
                 reply = self._carry_out(
                     number, [*parts, *[room] * (room >= 0), first, second, third]
                 )

@@ -67,6 +67,8 @@ def digests(built: Job) -> dict[str, str]:
         "image": digest_files([stripped]),
         "chip": digest(json.dumps(values, sort_keys=True).encode()),
     }
+    if built.linux_program:
+        found["program"] = digest_files([built.linux_program])
     if built.model:
         found["model"] = digest_files(sorted((ROOT / "qemu" / "model").rglob("*.[ch]")))
     for name, members in paths(built.options).items():

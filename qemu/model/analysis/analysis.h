@@ -36,7 +36,7 @@ struct site {
     const struct segment *segment;
     enum origin origin;
     bool starts_data_function; /* one that works on its caller's data, as memcpy() does */
-    bool starts_region, starts_setjmp;
+    bool starts_region, starts_setjmp, starts_trap;
     enum flow flow;
     uint16_t mix[CLASSES];
 };
@@ -51,6 +51,7 @@ struct access {
     /* Known at translation. */
     uint64_t pc;
     enum op_class op_class;
+    bool user; /* then `address` is virtual, as the program's symbols are, and `place` is DRAM */
     const struct marker *marker; /* or NULL */
 
     uint64_t address, size;
@@ -72,7 +73,8 @@ struct event {
 /* A call in progress. */
 struct frame {
     uint64_t return_to;
-    uint64_t task, since; /* the program's function that the runtime called here, and when */
+    const struct site *trapped; /* if it is a trap and no call: where the thread was */
+    uint64_t task, since;       /* the program's function that the runtime called here, and when */
 
     /* The rest starts as a copy of the caller's. */
     uint64_t line;    /* the program's latest instruction, or 0 if none has led here */
@@ -152,13 +154,16 @@ struct request {
     bool scaling, report, fast_forward;
     bool observes; /* every segment and access */
     enum region region;
-    uint64_t program_start, library_start, code_end, image_start, image_end;
+    uint64_t image_start, image_end;
     uint64_t small_block, small_area; /* see isolate.c */
     FILE *records, *timeline;
 };
 extern struct request request;
 struct site request_site(const struct segment *segment);
 const struct marker *request_marker(uint64_t pc);
+/* A Linux program's libgomp has no markers. Returns the event that this segment stands for, or
+ * HAL_EVENT_NONE. `target` is where it jumps to, or 0 if that is in a register. */
+enum hal_event request_libgomp_event(const struct segment *segment, uint64_t target);
 bool request_is_large_variable(uint64_t address);
 void request_flush(void);
 void record_list(const char *word, const uint64_t *numbers, size_t count);

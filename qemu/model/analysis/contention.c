@@ -9,6 +9,7 @@ enum { MAX_RECORDED = 10, MASK_BITS = 64 };
 /* A mask has a bit for each byte of the line, or for each 64th of a longer one. */
 struct hotspot {
     struct key address;
+    int place;
     uint64_t cycles, false_cycles, misses;
     const struct hart *user, *writer; /* the latest */
     uint64_t used, used_before;       /* by that user since it came, and by the one before it */
@@ -30,6 +31,7 @@ static void charge(struct hotspot *hotspot, const struct observer *observer,
     source->cycles += access->stall;
     hotspot->cycles += access->stall;
     hotspot->misses++;
+    hotspot->place = access->place;
 }
 
 static void touch_word(const struct observer *observer, const struct access *access) {
@@ -96,7 +98,7 @@ void contention_record(void) {
         qsort(hotspots.entries, hotspots.count, sizeof *worst, worst_first);
     for (size_t i = 0; i < min_u64(hotspots.count, MAX_RECORDED) && worst[i].cycles; i++) {
         uint64_t address = worst[i].address.a;
-        int place = network_place_of(address);
+        int place = worst[i].place;
         record("line", address, recorded_place(place),
                place == PLACE_DRAM ? model.chip.cache_line : 1, worst[i].cycles,
                worst[i].false_cycles, worst[i].misses);

@@ -140,7 +140,7 @@ void observe_segment(const struct hart *hart, const struct site *site) {
 
 void observe_access(const struct hart *hart, struct access *access) {
     struct observer *observer = &observers[hart->index];
-    access->place = network_place_of(access->address);
+    access->place = access->user ? PLACE_DRAM : network_place_of(access->address);
     access->stall = hart->clock - min_u64(observer->now, hart->clock);
     access->coherence_miss = take_misses(observer, access->pc).coherence;
     observer->away = cycles_away(hart);

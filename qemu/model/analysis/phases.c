@@ -11,6 +11,7 @@ static struct {
     uint64_t thread;    /* the running one's pointer */
     uint64_t contended; /* the last lock that it found taken */
     bool waits_for_lock, has_work, was_used;
+    bool is_pooled; /* awake or not, it has work only during teams */
 } harts[MODEL_MAX_HARTS];
 
 bool phase_is_parallel;
@@ -55,7 +56,8 @@ unsigned phases_harts_used(void) {
 }
 
 void phases_update(uint64_t time) {
-    bool has_work = teams || harts_with_work || ready_threads > 1;
+    bool has_work =
+        teams || harts_with_work || (ready_threads > 1 && !harts[model.layout.main_hart].is_pooled);
     bool main_runs = !main_waits && harts[model.layout.main_hart].thread == main_thread;
     if (has_work == phase_is_parallel || (!has_work && !main_runs))
         return;
@@ -69,9 +71,10 @@ void phases_update(uint64_t time) {
 static void set_work(unsigned index, bool has_work) {
     if (index == model.layout.main_hart)
         return;
+    harts[index].was_used |= has_work;
+    has_work &= !harts[index].is_pooled;
     harts_with_work += (unsigned)(has_work - harts[index].has_work);
     harts[index].has_work = has_work;
-    harts[index].was_used |= has_work;
 }
 
 void phases_sleep(const struct hart *hart, uint32_t command) {
@@ -120,6 +123,11 @@ void phases_event(const struct hart *hart, const struct event *event) {
     case HAL_EVENT_BLOCK:
     case HAL_EVENT_EXIT:
         ready_threads -= on_main_hart;
+        own->is_pooled &= event->kind != HAL_EVENT_EXIT;
+        break;
+    case HAL_EVENT_POOL:
+        own->is_pooled = true;
+        set_work(hart->index, true);
         break;
     case HAL_EVENT_TEAM_BEGIN:
         teams++;

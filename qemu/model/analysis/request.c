@@ -8,11 +8,19 @@
 
 struct request request;
 
+struct code {
+    struct key start_and_end;
+    enum origin origin;
+};
+
 /* Harts translate all at once while they boot, and by then these no longer change. */
 static struct table markers = TABLE_OF(struct marker);
 static struct table data_functions = TABLE_OF(struct key);
 static struct table entries = TABLE_OF(struct key); /* of REGION's function */
+static struct table traps = TABLE_OF(struct key);
+static struct table origins = TABLE_OF(struct code); /* in the order of their addresses */
 static uint64_t setjmp_start;
+static struct { uint64_t thread_start, team_start, team_end, after_team_end; } libgomp;
 static struct table large_variables = TABLE_OF(struct key);
 
 static FILE *open_in(const char *folder, const char *name, const char *mode) {
@@ -41,8 +49,14 @@ static void take_line(const char *word, uint64_t a, uint64_t b, uint64_t c) {
 
     if (strcmp(word, "image") == 0)
         request.image_start = a, request.image_end = b;
-    else if (strcmp(word, "code") == 0)
-        request.program_start = a, request.library_start = b, request.code_end = c;
+    else if (strcmp(word, "code") == 0 && c <= IN_PROGRAM)
+        ((struct code *)table_get(&origins, a, b))->origin = c;
+    else if (strcmp(word, "trap") == 0)
+        table_get(&traps, a, 0);
+    else if (strcmp(word, "gomp_start") == 0)
+        libgomp.thread_start = a, libgomp.team_start = b;
+    else if (strcmp(word, "gomp_team_end") == 0)
+        libgomp.team_end = a, libgomp.after_team_end = b;
     else if (strcmp(word, "region") == 0 && a <= REGION_FUNCTION)
         request.region = a;
     else if (strcmp(word, "entry") == 0)
@@ -70,14 +84,36 @@ void analyses_init(const char *folder) {
     request.timeline = open_in(folder, "timeline", "we");
 }
 
+static enum origin origin_of(uint64_t pc) {
+    each_entry (struct code, code, &origins)
+        if (pc < code->start_and_end.b)
+            return pc >= code->start_and_end.a ? code->origin : IN_RUNTIME;
+    return IN_RUNTIME;
+}
+
 struct site request_site(const struct segment *segment) {
     uint64_t pc = segment->start;
-    struct site site = {segment, .starts_data_function = table_find(&data_functions, pc, 0),
-                        .starts_region = table_find(&entries, pc, 0),
-                        .starts_setjmp = pc == setjmp_start};
-    if (pc >= request.program_start && pc < request.code_end)
-        site.origin = pc < request.library_start ? IN_PROGRAM : IN_LIBRARY;
-    return site;
+    return (struct site){segment,
+                         origin_of(pc),
+                         .starts_data_function = table_find(&data_functions, pc, 0),
+                         .starts_region = table_find(&entries, pc, 0),
+                         .starts_setjmp = pc == setjmp_start,
+                         .starts_trap = table_find(&traps, pc, 0),
+                         .flow = segment->code[segment->instructions - 1].operation.flow};
+}
+
+static bool is_in_team_end(uint64_t pc) {
+    return pc >= libgomp.team_end && pc < libgomp.after_team_end;
+}
+
+enum hal_event request_libgomp_event(const struct segment *segment, uint64_t target) {
+    const struct instruction *jump = segment->jump;
+    if (segment->start == libgomp.thread_start)
+        return HAL_EVENT_POOL;
+    if (segment->start == libgomp.team_start)
+        return HAL_EVENT_TEAM_BEGIN;
+    bool leaves = jump && jump->operation.flow != FLOW_CALL && !is_in_team_end(target);
+    return leaves && is_in_team_end(segment->start) ? HAL_EVENT_TEAM_END : HAL_EVENT_NONE;
 }
 
 const struct marker *request_marker(uint64_t pc) {

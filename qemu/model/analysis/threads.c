@@ -37,6 +37,7 @@ static void push(struct thread *thread, uint64_t return_to) {
     struct frame *frame = innermost(thread);
     *frame = frame[-1];
     frame->return_to = return_to;
+    frame->trapped = NULL;
     frame->task = 0;
 }
 
@@ -73,13 +74,32 @@ static void pop(struct observer *observer, uint64_t to) {
     }
 }
 
-void threads_step(struct observer *observer, const struct site *next) {
+/* Returns how the thread has come to `next`. A trap counts as a call, and the jump that it came
+ * after is followed only when the trap returns. A fault comes before its segment's jump. */
+static enum flow follow_jump(struct observer *observer, const struct site *next) {
+    struct thread *thread = observer->thread;
     const struct site *last = observer->site;
     uint64_t pc = next->segment->start;
+    if (last->flow == FLOW_TRAP_RETURN && innermost(thread)->trapped) {
+        last = thread->frames[thread->depth--].trapped;
+        if (!next->starts_trap && pc >= last->segment->start && pc < last->segment->end)
+            return FLOW_TRAP_RETURN;
+    }
+    if (next->starts_trap) {
+        push(thread, 0);
+        innermost(thread)->trapped = last;
+        return FLOW_CALL;
+    }
     if (last->flow == FLOW_CALL)
-        push(observer->thread, last->segment->end);
+        push(thread, last->segment->end);
     else if (last->flow == FLOW_RETURN)
         pop(observer, pc);
+    return last->flow;
+}
+
+void threads_step(struct observer *observer, const struct site *next) {
+    uint64_t pc = next->segment->start;
+    enum flow flow = follow_jump(observer, next);
 
     if (next->starts_setjmp)
         enter_setjmp(observer->thread);
@@ -90,7 +110,7 @@ void threads_step(struct observer *observer, const struct site *next) {
 
     struct frame *frame = innermost(observer->thread);
     if (next->origin == IN_PROGRAM) {
-        if (!frame->for_program && !frame->task && last->flow != FLOW_RETURN) {
+        if (!frame->for_program && !frame->task && flow != FLOW_RETURN) {
             frame->task = pc;
             frame->since = observer->now;
             event_emit(observer, (struct event){HAL_EVENT_TASK_BEGIN, .object = pc});

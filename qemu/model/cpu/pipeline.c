@@ -5,6 +5,7 @@
 #include "memory/bus.h"
 #include "memory/l1.h"
 #include "memory/memory.h"
+#include "memory/paging.h"
 
 struct pipeline {
     struct timing *timing; /* of the hart's segment */
@@ -75,7 +76,7 @@ static bool straddles(const struct segment *segment) {
 }
 
 /* Returns the cycles for which the pipeline goes on draining. */
-static uint32_t fetch(struct hart *hart, uint64_t line) {
+static uint32_t fetch(struct hart *hart, const struct segment *segment, uint64_t line) {
     struct cache_set set = cache_set(&hart->pipeline->instructions, line);
     uint64_t *way = cache_way(set, line);
     bool hit = tag_holds(*way, line);
@@ -85,11 +86,13 @@ static uint32_t fetch(struct hart *hart, uint64_t line) {
     if (hit)
         return 0;
     hart->counts[HAL_FETCH_MISSES]++;
+    uint64_t address = line << fetch_shift;
+    if (segment->code->user)
+        address = paging_translate(address);
     if (model.bus)
         bus_request(hart, BUS_FETCH);
     else if (model.chip.l2_size || model.chip.coherence_protocol == PROTOCOL_BROADCAST)
-        model_wait_until(hart, HAL_COMMUNICATION,
-                         memory_fetch(hart, line << fetch_shift, hart->clock));
+        model_wait_until(hart, HAL_COMMUNICATION, memory_fetch(hart, address, hart->clock));
     pipeline_charge(hart, model.chip.fetch_latency);
     return model.chip.fetch_latency;
 }
@@ -125,8 +128,9 @@ int64_t pipeline_arrive(struct hart *hart, struct segment *next) {
     } else if (outcome == OUTCOME_BTB_MISS) {
         exit |= EXIT_BTB_MISS;
     }
-    uint32_t stall = exit & EXIT_TAKEN && straddles(next) ? fetch(hart, line_of(next) - 1) : 0;
-    stall += model.chip.fetch_size ? fetch(hart, line_of(next)) : 0;
+    uint32_t stall =
+        exit & EXIT_TAKEN && straddles(next) ? fetch(hart, next, line_of(next) - 1) : 0;
+    stall += model.chip.fetch_size ? fetch(hart, next, line_of(next)) : 0;
     struct timing *timing = last->next[exit];
     if (stall || !timing || timing->segment != next)
         timing = issue_find(last, exit, stall, next);

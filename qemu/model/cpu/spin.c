@@ -1,11 +1,12 @@
 /* A loop is a spin if an iteration leaves memory and every register as the one before it did.
  *
- * Memory can be compared. Registers cannot be read, so they are followed by data flow: a register
- * is stable where it must hold what it held at the same place in the previous iteration. That is
- * true of one that the loop never writes, of one loaded from a word that has not changed, of the
- * base of an address that has not changed, and of one computed from stable registers. */
+ * Memory is compared. Registers cannot always be read, so they are followed by data flow: a
+ * register is stable where it must hold what it held at the same place in the previous iteration.
+ * That is true of one that the loop never writes, of one loaded from a word that has not changed,
+ * of the base of an address that has not changed, and of one computed from stable registers. */
 #include "cpu/spin.h"
 
+#include "cpu/spin_counter.h"
 #include "network/network.h"
 #include "sim/sched.h"
 
@@ -29,6 +30,8 @@ struct trace {
     uint64_t written, stable; /* a bit a register */
     struct iteration start;   /* the hart's counts as this iteration began */
     uint64_t path[SPIN_MAX_INSTRUCTIONS];
+    const struct instruction *code[SPIN_MAX_INSTRUCTIONS];
+    struct spin_counter counter; /* its step is 0 if the loop has none */
     struct word watched[MAX_WORDS];
 };
 
@@ -61,6 +64,8 @@ static bool is_opaque(const struct instruction *insn) {
 bool spin_is_polling_loop(const void *code, size_t size) {
     uint64_t inputs = 0;
     uint64_t written = 0;
+    uint64_t counters = 0; /* registers that are only incremented, and compared */
+    uint64_t used = 0;     /* otherwise */
     bool loads = false;
     for (size_t at = 0; at < size;) {
         uint32_t bits = 0;
@@ -72,9 +77,13 @@ bool spin_is_polling_loop(const void *code, size_t size) {
         loads |= insn.kind == KIND_LOAD;
         inputs |= insn.operands.reads & ~written;
         written |= bit(insn.operands.writes);
+        if (insn.operands.increment)
+            counters |= bit(insn.operands.writes);
+        else if (insn.kind != KIND_BRANCH)
+            used |= registers_used(&insn);
         at += insn.size;
     }
-    return loads && !(inputs & written);
+    return loads && !(inputs & written & ~(counters & ~used));
 }
 
 static size_t hash(uint64_t key) {
@@ -124,6 +133,7 @@ static bool follow(struct trace *trace, const struct instruction *insn, uint64_t
     if (is_opaque(insn) || trace->step == SPIN_MAX_INSTRUCTIONS ||
         (trace->iteration && (trace->step == trace->steps || trace->path[trace->step] != pc)))
         return false;
+    trace->code[trace->step] = insn;
     trace->path[trace->step++] = pc;
 
     const struct operands *operands = &insn->operands;
@@ -182,12 +192,17 @@ static uint64_t value_of(const struct word *word) {
     return value;
 }
 
-static bool has_repeated(const struct trace *trace) {
+static bool has_repeated(const struct hart *hart, struct trace *trace) {
     for (unsigned i = 0; i < trace->words; i++)
         if (value_of(&trace->watched[i]) != trace->watched[i].value)
             return false;
-    return !trace->iteration || (trace->step == trace->steps && trace->word == trace->words &&
-                                 !(trace->written & ~trace->stable));
+    if (!trace->iteration)
+        return true;
+    uint64_t changing = trace->written & ~trace->stable;
+    trace->counter = (struct spin_counter){.iterations = NEVER};
+    return trace->step == trace->steps && trace->word == trace->words &&
+           (!changing || spin_counter_find(hart, trace->code, trace->steps, trace->written,
+                                           changing, &trace->counter));
 }
 
 static void suspend(struct hart *hart, const struct trace *trace) {
@@ -199,8 +214,12 @@ static void suspend(struct hart *hart, const struct trace *trace) {
     for (int i = 0; i < HART_COUNTS; i++)
         last.counts[i] -= trace->start.counts[i];
     *site_of(trace->path[0]) = (struct site){0};
+    uint64_t before = hart->instructions;
     if (last.cycles)
-        sched_spin(hart, &last);
+        sched_spin(hart, &last, trace->counter.iterations);
+    if (trace->counter.step)
+        spin_counter_advance(hart, &trace->counter,
+                             (hart->instructions - before) / last.instructions);
     if (hart->registers) /* else all harts have been let go, and run at once */
         stop_trace(hart);
 }
@@ -209,7 +228,7 @@ void spin_trace_segment(struct hart *hart) {
     struct trace *trace = &traces[hart->index];
     if (hart->segment->start != trace->path[0]) {
         follow_segment(hart, trace);
-    } else if (!has_repeated(trace) || trace->start.cycles < hart->probed_at ||
+    } else if (!has_repeated(hart, trace) || trace->start.cycles < hart->probed_at ||
                (trace->iteration &&
                 trace->start.counts[HAL_COHERENCE_MISSES] != hart->counts[HAL_COHERENCE_MISSES])) {
         give_up(hart);

@@ -1,7 +1,8 @@
 /* Spin loops: a hart that only waits for a word to change is suspended until another writes it.
  *
  * A hart that seems to loop is traced for three iterations. If they prove that it would do the same
- * for ever, it is suspended, and later charged for the iterations that it skipped. */
+ * for ever, or until a counter runs out, it is suspended, and later charged for the iterations that
+ * it skipped. */
 #ifndef MODEL_CPU_SPIN_H
 #define MODEL_CPU_SPIN_H
 
@@ -15,7 +16,8 @@ extern unsigned spin_watched __attribute__((visibility("hidden")));
 
 void spin_init(void);
 
-/* Whether `size` bytes of code, run as a loop, would only poll memory with plain loads. */
+/* Whether `size` bytes of code, run as a loop, would only poll memory with plain loads, and count.
+ */
 bool spin_is_polling_loop(const void *code, size_t size);
 
 /* The hart has arrived at a segment that synchronises, or at the end of its quantum. Either may

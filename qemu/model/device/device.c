@@ -6,6 +6,7 @@
 #include "device/csr.h"
 #include "device/dma.h"
 #include "memory/memory.h"
+#include "memory/paging.h"
 #include "network/network.h"
 #include "sim/counters.h"
 #include "sim/sched.h"
@@ -23,6 +24,7 @@ static void reset_hart(struct hart *hart, unsigned index) {
         .index = index,
         .random_state = index,
         .cluster = entry->cluster,
+        .register_file = hart->register_file,
         .registers = model_ram(entry->registers, sizeof *hart->registers),
     };
 }
@@ -61,11 +63,21 @@ static void *argument_in_ram(const struct hart *hart, size_t size) {
     return memory;
 }
 
+static uint64_t arrival_of_signal(const struct hart *from, const struct hart *to) {
+    uint64_t arrival = from->clock + model.chip.wake_latency;
+    return arrival +
+           (to->cluster != from->cluster ? network_one_way(from->cluster, to->cluster) : 0);
+}
+
 void device_wake(struct hart *waker, struct hart *sleeper) {
-    uint64_t arrival = waker->clock + model.chip.wake_latency;
-    if (sleeper->cluster != waker->cluster)
-        arrival += network_one_way(waker->cluster, sleeper->cluster);
-    sched_wake(waker, sleeper, arrival);
+    sched_wake(waker, sleeper, arrival_of_signal(waker, sleeper));
+}
+
+static void interrupt(struct hart *hart) {
+    uint64_t index = hart->registers->argument[0];
+    if (index >= model.layout.harts)
+        die("hart %u interrupted hart %" PRIu64 ", which does not exist", hart->index, index);
+    sched_interrupt(hart, model.harts[index], arrival_of_signal(hart, model.harts[index]));
 }
 
 static void wake(struct hart *hart) {
@@ -109,6 +121,12 @@ void device_command(struct hart *hart, enum hal_device_command command) {
         break;
     case HAL_DEVICE_FAST_FORWARD:
         device_fast_forward(registers->argument[0]);
+        break;
+    case HAL_DEVICE_INTERRUPT:
+        interrupt(hart);
+        break;
+    case HAL_DEVICE_PAGE_TABLE:
+        paging_start(registers->argument[0]);
         break;
     default:
         die("hart %u rang doorbell 0x%x at the wrong time", hart->index, command);

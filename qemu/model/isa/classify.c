@@ -62,7 +62,8 @@ struct operation operation_of(uint32_t bits, bool rv32) {
         return compressed(bits, rv32);
     if (opcode == OP_JAL || opcode == OP_JALR)
         return jump(target, opcode == OP_JALR ? field(bits, 19, 15) : 0);
-    return (struct operation){.op_class = class_of(bits)};
+    return (struct operation){class_of(bits),
+                              bits == MRET || bits == SRET ? FLOW_TRAP_RETURN : FLOW_OTHER};
 }
 
 bool is_vector(uint32_t bits) {

@@ -29,7 +29,7 @@ enum op_class {
     CLASSES
 };
 
-enum flow { FLOW_OTHER, FLOW_CALL, FLOW_RETURN };
+enum flow { FLOW_OTHER, FLOW_CALL, FLOW_RETURN, FLOW_TRAP_RETURN };
 
 struct operation {
     enum op_class op_class;
@@ -45,8 +45,9 @@ struct operands {
     uint16_t delay; /* cycles by which the result is late */
     uint8_t result; /* the register of a load, an atomic, a multiply or a shift; else 0 */
     uint8_t prediction;
-    uint8_t writes; /* the register that it writes, late or not; 0 if none */
-    uint8_t base;   /* the register that an access takes its address from */
+    uint8_t writes;    /* the register that it writes, late or not; 0 if none */
+    uint8_t base;      /* the register that an access takes its address from */
+    int16_t increment; /* if it only adds a constant to a register, in place */
 };
 
 /* A unit that takes no other instruction until it has its result. */
@@ -62,6 +63,7 @@ struct instruction {
     bool acquires;    /* an atomic, with a fence after it */
     bool releases;    /* a fence, or an atomic with one before it */
     bool system;      /* it uses a CSR, traps or returns from a trap */
+    bool user;        /* it runs in user mode, so its addresses are virtual */
     uint8_t iterates; /* an iterative_unit */
     struct operation operation;
     struct operands operands;

@@ -28,7 +28,7 @@ enum opcode {
 };
 enum { FUNCT5_LR = 0x02, FUNCT5_SC = 0x03 };
 enum { FUNCT5_FDIV = 0x03, FUNCT5_FSQRT = 0x0b, FUNCT7_MULDIV = 1, FORMAT_DOUBLE = 1 };
-enum { SLTI_X0_X0 = 0x2013 };
+enum { SLTI_X0_X0 = 0x2013, SRET = 0x10200073, MRET = 0x30200073 };
 
 static inline uint32_t field(uint32_t bits, unsigned high, unsigned low) {
     return (bits >> low) & ((2U << (high - low)) - 1);

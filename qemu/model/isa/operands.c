@@ -171,6 +171,15 @@ static uint32_t full_size_destination(uint32_t bits) {
     }
 }
 
+/* Of addi, addiw, c.addi and c.addiw, if the register that it adds to is the one that it writes. */
+static int32_t increment_of(uint32_t bits, bool rv32) {
+    uint32_t opcode = field(bits, 6, 0);
+    if (field(bits, 1, 0) == 1 && field(bits, 15, 13) <= !rv32)
+        return (int32_t)(-field(bits, 12, 12) << 5 | field(bits, 6, 2));
+    bool adds = (opcode == OP_IMM || opcode == OP_IMM_32) && !field(bits, 14, 12);
+    return adds && field(bits, 19, 15) == field(bits, 11, 7) ? (int32_t)bits >> 20 : 0;
+}
+
 struct operands decode_operands(const struct chip *chip, uint32_t bits, bool rv32) {
     struct operands operands;
     if (field(bits, 1, 0) == 3) {
@@ -184,5 +193,7 @@ struct operands decode_operands(const struct chip *chip, uint32_t bits, bool rv3
     }
     if (operands.result)
         operands.writes = operands.result;
+    if (operands.writes)
+        operands.increment = (int16_t)increment_of(bits, rv32);
     return operands;
 }

@@ -14,7 +14,7 @@ struct segment {
     uint32_t taken_cycles; /* more, if it ends in a branch that is taken */
     int32_t issue_cycles;  /* the part of `cycles` that a pipeline adds, or saves */
     uint32_t command;      /* the doorbell that it starts with, if any */
-    bool synchronises;
+    bool synchronises, starts_block;
     bool branches; /* it ends in a conditional branch */
     const struct instruction *code;
     const struct instruction *jump; /* its last instruction, if that is a branch or a jump */

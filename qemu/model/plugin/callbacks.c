@@ -6,8 +6,10 @@
 #include "cpu/vector.h"
 #include "device/csr.h"
 #include "memory/memory.h"
+#include "memory/paging.h"
 #include "plugin/handoff.h"
 #include "plugin/machine.h"
+#include "plugin/qtest.h"
 #include "sim/sched.h"
 
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -45,14 +47,30 @@ static bool may_trace(const struct hart *hart) {
     return !hart->traced && !hart->unscheduled && !machine.shuffled && !model.bus;
 }
 
+/* QEMU's versions cut straight code into blocks differently, so nothing may happen only there. */
+static bool has_jumped(const struct hart *hart, const struct segment *before) {
+    return before->branches || before->end != hart->segment->start;
+}
+
+/* A hart takes its interrupt at the end of the first basic block that starts after it came. */
+static __attribute__((noinline)) void deliver_interrupt(unsigned vcpu,
+                                                        const struct segment *before) {
+    struct hart *hart = &machine.harts[vcpu];
+    hart->interrupt_is_due |= has_jumped(hart, before);
+    if (!hart->interrupt_is_due || !hart->segment->jump)
+        return;
+    hart->interrupt_is_due = false;
+    hart->interrupt_at = NEVER;
+    qtest_interrupt(vcpu);
+}
+
 static __attribute__((noinline)) void past_limit(unsigned vcpu, const struct segment *before) {
     struct hart *hart = &machine.harts[vcpu];
     if (is_charged_already(vcpu) || !has_joined(hart))
         return;
     if (hart->traced)
         spin_trace_segment(hart);
-    /* QEMU's versions cut straight code into blocks differently, so no quantum ends there. */
-    if (hart->clock > hart->limit && (before->branches || before->end != hart->segment->start)) {
+    if (hart->clock > hart->limit && has_jumped(hart, before)) {
         machine_log_progress(hart->clock);
         sched_end_quantum(hart);
         if (machine.shuffled)
@@ -60,6 +78,8 @@ static __attribute__((noinline)) void past_limit(unsigned vcpu, const struct seg
         if (may_trace(hart))
             spin_on_quantum_end(hart);
     }
+    if (hart->clock >= hart->interrupt_at)
+        deliver_interrupt(vcpu, before);
     if (hart->traced)
         divert(vcpu);
     core_execute(hart, hart->segment);
@@ -94,6 +114,7 @@ static void on_program_segment(unsigned vcpu, void *data) {
 static void on_special_segment(unsigned vcpu, void *data) {
     struct hart *hart = &machine.harts[vcpu];
     const struct segment *segment = data;
+    const struct segment *before = hart->segment;
     core_arrive(hart, segment);
     if (is_charged_already(vcpu))
         return;
@@ -106,6 +127,8 @@ static void on_special_segment(unsigned vcpu, void *data) {
             shuffle(hart);
         else if (segment->synchronises)
             sched_yield_to_earlier(hart);
+        if (unlikely(hart->clock >= hart->interrupt_at))
+            deliver_interrupt(vcpu, before);
         if (hart->traced)
             divert(vcpu);
     }
@@ -192,8 +215,8 @@ static void on_vector_segment(unsigned vcpu, void *choices) {
     (machine.debugged ? on_debugged_segment : callback_for(segment))(vcpu, segment);
 }
 
-qemu_execute_fn *segment_callback(const struct segment *segment, bool has_choices,
-                                  bool starts_block) {
+qemu_execute_fn *segment_callback(const struct segment *segment, bool has_choices) {
+    bool starts_block = segment->starts_block;
     if (has_choices)
         return machine.debugged && starts_block ? on_debugged_vector_block : on_vector_segment;
     if (machine.debugged)
@@ -228,6 +251,8 @@ static __attribute__((noinline)) void on_access(unsigned vcpu, uint32_t info, ui
         hart->last_atomic = hart->instructions;
     }
 
+    if (insn->user)
+        address = paging_translate(address);
     undivert(vcpu);
     if (hart->traced)
         spin_trace_access(hart, address, 1U << qemu_plugin_mem_size_shift(info));
@@ -261,6 +286,20 @@ static void on_store(unsigned vcpu, uint32_t info, uint64_t address, void *insn)
         charge_plain(&machine.harts[vcpu], insn, address, true);
 }
 
+static void on_user_load(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
+    if (unlikely(machine.harts[vcpu].traced))
+        on_access(vcpu, info, address, insn);
+    else
+        charge_plain(&machine.harts[vcpu], insn, paging_translate(address), false);
+}
+
+static void on_user_store(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
+    if (unlikely(spin_watched || machine.harts[vcpu].traced))
+        on_access(vcpu, info, address, insn);
+    else
+        charge_plain(&machine.harts[vcpu], insn, paging_translate(address), true);
+}
+
 static void on_vector_access(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
     if (spin_watched || !is_free(&machine.harts[vcpu], address))
         on_access(vcpu, info, address, insn);
@@ -285,8 +324,12 @@ qemu_access_fn *access_callback(const struct instruction *insn) {
     if (machine.debugged)
         return on_debugged_access;
     if (insn->vector)
-        return on_vector_access;
-    return insn->kind == KIND_LOAD ? on_load : insn->kind == KIND_STORE ? on_store : on_access;
+        return insn->user ? on_access : on_vector_access;
+    if (is_atomic(insn->kind))
+        return on_access;
+    if (insn->user)
+        return insn->kind == KIND_LOAD ? on_user_load : on_user_store;
+    return insn->kind == KIND_LOAD ? on_load : on_store;
 }
 
 /* QEMU 10 abandons a block at a device access, replays that instruction alone and unannounced, and

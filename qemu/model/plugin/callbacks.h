@@ -7,8 +7,7 @@
 #include "plugin/qemu_api.h"
 
 /* Before a segment. Its data is the segment or, if `has_choices`, its prices for each vtype. */
-qemu_execute_fn *segment_callback(const struct segment *segment, bool has_choices,
-                                  bool starts_block);
+qemu_execute_fn *segment_callback(const struct segment *segment, bool has_choices);
 
 /* After an instruction's access. Its data is the instruction. NULL if it needs none. */
 qemu_access_fn *access_callback(const struct instruction *insn);

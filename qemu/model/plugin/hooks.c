@@ -18,12 +18,14 @@ static void after_access(unsigned vcpu, uint32_t info, uint64_t address, void *k
         observe_access(&machine.harts[vcpu], &access);
 }
 
-static void hook_accesses(struct qemu_plugin_insn *insn, enum op_class op_class) {
+static void hook_accesses(struct qemu_plugin_insn *insn, const struct instruction *decoded) {
+    enum op_class op_class = decoded->operation.op_class;
     if (op_class != CLASS_LOAD && op_class != CLASS_STORE && op_class != CLASS_ATOMIC)
         return;
     uint64_t pc = qemu_plugin_insn_vaddr(insn);
     struct access *known = xrealloc(NULL, sizeof *known);
-    *known = (struct access){.pc = pc, .op_class = op_class, .marker = request_marker(pc)};
+    *known = (struct access){
+        .pc = pc, .op_class = op_class, .user = decoded->user, .marker = request_marker(pc)};
     qemu_plugin_register_vcpu_mem_cb(insn, after_access, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_RW,
                                      known);
 }
@@ -32,11 +34,9 @@ void hooks_attach(struct qemu_plugin_tb *block, size_t first, const struct segme
     struct site *site = xrealloc(NULL, sizeof *site);
     *site = request_site(segment);
     for (size_t i = first; i < first + segment->instructions; i++) {
-        struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
-        struct operation operation = operation_of(qemu_opcode(insn), model.rv32);
-        site->mix[operation.op_class]++;
-        site->flow = operation.flow;
-        hook_accesses(insn, operation.op_class);
+        const struct instruction *decoded = &segment->code[i - first];
+        site->mix[decoded->operation.op_class]++;
+        hook_accesses(qemu_plugin_tb_get_insn(block, i), decoded);
     }
     qemu_on_execute(block, first, after_segment, site);
 }
@@ -58,4 +58,21 @@ void hooks_attach_to_markers(struct qemu_plugin_tb *block, size_t first,
             qemu_plugin_register_vcpu_mem_cb(insn, after_marker, QEMU_PLUGIN_CB_NO_REGS,
                                              QEMU_PLUGIN_MEM_RW, (void *)marker);
     }
+}
+
+static void after_libgomp_event(unsigned vcpu, void *kind) {
+    if (has_joined(&machine.harts[vcpu]))
+        phases_event(&machine.harts[vcpu],
+                     &(struct event){.kind = (enum hal_event)(uintptr_t)kind});
+}
+
+void hooks_attach_to_libgomp(struct qemu_plugin_tb *block, size_t first,
+                             const struct segment *segment) {
+    struct qemu_plugin_insn *last =
+        qemu_plugin_tb_get_insn(block, first + segment->instructions - 1);
+    int32_t offset = branch_offset(qemu_opcode(last));
+    enum hal_event kind = request_libgomp_event(
+        segment, offset ? qemu_plugin_insn_vaddr(last) + (uint64_t)offset : 0);
+    if (kind != HAL_EVENT_NONE)
+        qemu_on_execute(block, first, after_libgomp_event, (void *)(uintptr_t)kind);
 }

@@ -10,5 +10,8 @@ void hooks_attach(struct qemu_plugin_tb *block, size_t first, const struct segme
 /* Only to those that tell parallel phases from serial ones. */
 void hooks_attach_to_markers(struct qemu_plugin_tb *block, size_t first,
                              const struct segment *segment);
+/* For the events of a Linux program. */
+void hooks_attach_to_libgomp(struct qemu_plugin_tb *block, size_t first,
+                             const struct segment *segment);
 
 #endif

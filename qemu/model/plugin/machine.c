@@ -4,6 +4,7 @@
 #include "device/csr.h"
 #include "device/device.h"
 #include "plugin/handoff.h"
+#include "plugin/qtest.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -102,6 +103,7 @@ void machine_init(bool rv32, int argc, char **argv) {
     bool fibers = true;
     const char *analyses = NULL;
     int release_pipe = -1;
+    int qtest_socket = -1;
 
     for (int i = 0; i < argc; i++) {
         if (strcmp(argv[i], "ideal=on") == 0)
@@ -113,6 +115,7 @@ void machine_init(bool rv32, int argc, char **argv) {
         else if (sscanf(argv[i], "shuffle=%" SCNu64, &model.shuffle_state) == 1)
             machine.shuffled = true;
         else if (sscanf(argv[i], "release=%d", &release_pipe) == 1 ||
+                 sscanf(argv[i], "qtest=%d", &qtest_socket) == 1 ||
                  sscanf(argv[i], "vlen=%" SCNu32, &model.chip.vlen) == 1)
             continue;
         else if (strncmp(argv[i], "log=", 4) == 0)
@@ -135,5 +138,6 @@ void machine_init(bool rv32, int argc, char **argv) {
     for (unsigned i = 0; i < MODEL_MAX_HARTS; i++)
         machine.harts[i] =
             (struct hart){.limit = NEVER, .segment = &nothing, .free_size = UINT64_MAX};
+    qtest_init(qtest_socket);
     handoff_init(fibers, release_pipe);
 }

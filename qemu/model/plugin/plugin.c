@@ -3,9 +3,11 @@
 #include "cpu/spin.h"
 #include "cpu/vector.h"
 #include "device/csr.h"
+#include "memory/paging.h"
 #include "plugin/callbacks.h"
 #include "plugin/hooks.h"
 #include "plugin/machine.h"
+#include "plugin/registers.h"
 
 #include <string.h>
 
@@ -13,7 +15,18 @@ int qemu_plugin_version = PLUGIN_INTERFACE;
 
 enum { PAGE_SIZE = 4096 };
 
+/* User mode has no access to the device. */
+static struct instruction read_user_instruction(const struct qemu_plugin_insn *insn) {
+    struct instruction decoded = decode(&model.chip, qemu_opcode(insn), model.rv32);
+    decoded.kind = decoded.kind == KIND_DOORBELL ? KIND_PLAIN : decoded.kind;
+    decoded.command = 0;
+    decoded.user = true;
+    return decoded;
+}
+
 static struct instruction read_instruction(const struct qemu_plugin_insn *insn) {
+    if (paging_is_user(qemu_plugin_insn_vaddr(insn)))
+        return read_user_instruction(insn);
     struct instruction decoded = csr_decode(qemu_opcode(insn), qemu_plugin_insn_vaddr(insn));
     if (decoded.command == HAL_DEVICE_ATTACH)
         model.guest_to_host =
@@ -44,12 +57,15 @@ static size_t attach_segment(struct qemu_plugin_tb *block, const struct instruct
     struct segment *segment = alloc_forever(sizeof *segment);
     *segment = core_segment(&code[first], count - first, qemu_plugin_insn_vaddr(head));
     size_t end = first + segment->instructions;
+    segment->starts_block = first == 0;
+    if (segment->command == HAL_DEVICE_JOIN)
+        qemu_on_execute(block, first, registers_find, NULL);
     /* A poll has to see the others' stores on time. */
     if (!model.chip.bus_word && closes_polling_loop(qemu_plugin_tb_get_insn(block, end - 1)))
         segment->synchronises = true;
 
     struct vector_segment *choices = vector_segment(&model.chip, segment, &code[first]);
-    qemu_on_execute(block, first, segment_callback(segment, choices, first == 0),
+    qemu_on_execute(block, first, segment_callback(segment, choices),
                     choices ? (void *)choices : segment);
     for (size_t i = 0; i < segment->instructions; i++)
         on_access(qemu_plugin_tb_get_insn(block, first + i), access_callback(&segment->code[i]),
@@ -61,6 +77,8 @@ static size_t attach_segment(struct qemu_plugin_tb *block, const struct instruct
         hooks_attach(block, first, segment);
     else if (machine.tracked)
         hooks_attach_to_markers(block, first, segment);
+    if (machine.tracked && code->user)
+        hooks_attach_to_libgomp(block, first, segment);
     return end;
 }
 

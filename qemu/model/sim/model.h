@@ -32,7 +32,7 @@ struct iteration {
 struct hart {
     /* Touched by every segment or access. */
     uint64_t clock;
-    uint64_t limit; /* the end of its quantum */
+    uint64_t limit; /* the end of its quantum, or the last cycle before its interrupt */
     uint64_t instructions;
     const struct segment *segment;
     uint64_t free_start, free_size; /* addresses that cost nothing to access */
@@ -50,6 +50,9 @@ struct hart {
     uint64_t last_atomic;   /* `instructions` when an atomic was last charged */
     uint64_t probed_at;     /* until then, a hit may have been on a copy that it is about to lose */
     struct hal_device_registers *registers;
+    uint64_t interrupt_at; /* or NEVER */
+    bool interrupt_is_due; /* it has passed a jump since then */
+    void *register_file;   /* x0 to x31, which may be used as a block starts; or NULL */
 
     bool unscheduled; /* a debugger runs it, so it neither yields nor sleeps */
     bool asleep;

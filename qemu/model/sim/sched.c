@@ -24,7 +24,7 @@ static void enqueue(struct hart *hart, uint64_t time) {
 /* `time` is where the hart is: within a segment, its clock is already at the end. */
 static inline void set_limits(struct hart *hart, uint64_t time) {
     uint64_t others = min_u64(model.others_at, time + MAX_RUN_CYCLES);
-    hart->limit = others + hart->quantum - 1;
+    hart->limit = min_u64(others + hart->quantum, hart->interrupt_at) - 1;
 }
 
 static inline void start_turn(struct hart *hart) {
@@ -60,7 +60,7 @@ void sched_start(void) {
     run_queue_init(&queue, model.layout.harts);
     for (unsigned i = 0; i < model.layout.harts; i++) {
         model.harts[i]->quantum = model.chip.model_quantum;
-        model.harts[i]->wake_at = NEVER;
+        model.harts[i]->wake_at = model.harts[i]->interrupt_at = NEVER;
         enqueue(model.harts[i], 0);
     }
 }
@@ -132,11 +132,21 @@ void sched_wake(struct hart *waker, struct hart *sleeper, uint64_t arrival) {
     }
 }
 
-void sched_spin(struct hart *hart, const struct iteration *iteration) {
-    if (hart->unscheduled || hart->clock > MODEL_LAST_CYCLE)
+void sched_interrupt(struct hart *sender, struct hart *target, uint64_t arrival) {
+    target->interrupt_at = min_u64(target->interrupt_at, arrival);
+    if (target->spin && arrival < target->resume_at)
+        enqueue(target, max_u64(arrival, target->clock));
+    set_limits(sender, sender->clock);
+}
+
+void sched_spin(struct hart *hart, const struct iteration *iteration, uint64_t max_count) {
+    uint64_t cycles =
+        min_u64(min_u64(max_count, MAX_RUN_CYCLES) * iteration->cycles, MAX_RUN_CYCLES);
+    uint64_t until = min_u64(hart->clock + cycles, hart->interrupt_at);
+    if (hart->unscheduled || hart->clock > MODEL_LAST_CYCLE || until <= hart->clock)
         return;
     hart->spin = iteration;
-    sched_switch(hart, hart->clock + MAX_RUN_CYCLES);
+    sched_switch(hart, until);
     if (!hart->unscheduled)
         sched_skip_iterations(hart, hart->resume_at);
     else if (hart->registers) /* a debugger has let it go on */
@@ -146,6 +156,7 @@ void sched_spin(struct hart *hart, const struct iteration *iteration) {
 }
 
 void sched_skip_iterations(struct hart *hart, uint64_t time) {
+    time = min_u64(time, hart->resume_at);
     if (!hart->spin || time <= hart->clock)
         return;
     uint64_t count = divide_up(time - hart->clock, hart->spin->cycles);

@@ -40,10 +40,13 @@ bool sched_sleep(struct hart *hart, enum hal_activity activity, uint64_t deadlin
 /* The wake-up reaches the sleeper at cycle `arrival`. */
 void sched_wake(struct hart *waker, struct hart *sleeper, uint64_t arrival);
 
-/* Suspends a hart that would repeat that iteration until a word changes, and then charges it for
- * the iterations. It also returns now and then for no reason, as the host may have written the
- * word. */
-void sched_spin(struct hart *hart, const struct iteration *iteration);
+/* The interrupt reaches its target at cycle `arrival`. */
+void sched_interrupt(struct hart *sender, struct hart *target, uint64_t arrival);
+
+/* Suspends a hart that would repeat that iteration `max_count` times, or until a word changes, and
+ * then charges it for the iterations. It also returns now and then for no reason, as the host may
+ * have written the word. */
+void sched_spin(struct hart *hart, const struct iteration *iteration, uint64_t max_count);
 /* Resumes it with its first iteration from `time` on. */
 void sched_end_spin(struct hart *writer, struct hart *spinner, uint64_t time);
 /* Brings a suspended spinner's counts up to `time`. It does nothing to any other hart. */

@@ -7,33 +7,12 @@
 #include "runtime/libc/libc.h"
 #include "runtime/memory/heap.h"
 
-enum { NANOSECONDS = 1000000000, MICROSECONDS = 1000000, LAST_CLOCK = 7 };
-
-struct timespec ant__time_now(void) {
-    uint64_t cycles = ant_cycles();
-    uint64_t hz = ant_cycles_per_second();
-    return (struct timespec){(time_t)(cycles / hz), (long)(cycles % hz * NANOSECONDS / hz)};
-}
-
-bool ant__cycles_of(const struct timespec *time, uint64_t *cycles) {
-    uint64_t hz = ant_cycles_per_second();
-    if (time->tv_nsec < 0 || time->tv_nsec >= NANOSECONDS)
-        return false;
-    *cycles = time->tv_sec < 0 ? 0 : HAL_NEVER / 2;
-    if (time->tv_sec >= 0 && (uint64_t)time->tv_sec < *cycles / hz)
-        *cycles = time->tv_sec * hz + (time->tv_nsec * hz + NANOSECONDS - 1) / NANOSECONDS;
-    return true;
-}
-
-static struct timeval microseconds_now(void) {
-    struct timespec now = ant__time_now();
-    return (struct timeval){now.tv_sec, now.tv_nsec / (NANOSECONDS / MICROSECONDS)};
-}
+enum { LAST_CLOCK = 7 };
 
 /* newlib's gettimeofday() and time() come here, and its clock() and times() to the next. */
 int _gettimeofday(struct timeval *time, struct timezone *zone) {
     if (time)
-        *time = microseconds_now();
+        *time = ant__microseconds_now();
     if (zone)
         *zone = (struct timezone){0};
     return 0;
@@ -41,7 +20,7 @@ int _gettimeofday(struct timeval *time, struct timezone *zone) {
 
 clock_t _times(struct tms *times) {
     _Static_assert(CLOCKS_PER_SEC == MICROSECONDS, "a tick is a microsecond");
-    struct timeval now = microseconds_now();
+    struct timeval now = ant__microseconds_now();
     clock_t ticks = (clock_t)now.tv_sec * MICROSECONDS + (clock_t)now.tv_usec;
     if (times)
         *times = (struct tms){.tms_utime = ticks};
@@ -59,7 +38,7 @@ REPLACEABLE int clock_getres(clockid_t clock, struct timespec *resolution) {
     if (clock > LAST_CLOCK)
         return ant__fail(EINVAL);
     if (resolution)
-        *resolution = (struct timespec){0, (long)((NANOSECONDS - 1) / ant_cycles_per_second() + 1)};
+        *resolution = ant__clock_resolution();
     return 0;
 }
 
@@ -75,7 +54,7 @@ REPLACEABLE int getrusage(int who, struct rusage *usage) {
         return ant__fail(EINVAL);
     *usage = (struct rusage){0};
     if (who != RUSAGE_CHILDREN) {
-        usage->ru_utime = microseconds_now();
+        usage->ru_utime = ant__microseconds_now();
         usage->ru_maxrss = (long)(ant__heap_info(ant__dram_heap).peak >> 10);
     }
     return 0;
