@@ -29,7 +29,7 @@ $(commands) $(checks): | $(filter setup,$(MAKECMDGOALS))
 setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
-	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bench bitstream,$(MAKECMDGOALS)) \
+	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bitstream,$(MAKECMDGOALS)) \
 	    $(if $(filter install,$(MAKECMDGOALS))$(cxx_sources),c++) \
 	    $(if $(filter BOARD,$(given)),$(filter vexriscv rocket,$(subst $(comma), ,$(value BOARD))))
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [full] [bench] [debug] [c++] [vexriscv] [rocket] [bitstream]
+# Usage: setup.sh [test] [full] [debug] [c++] [vexriscv] [rocket] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -20,13 +20,13 @@ for need; do
     test)
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
-            cmake git patch python3-dev"
+            cmake git patch python3-dev qemu-user gcc-riscv64-linux-gnu g++-riscv64-linux-gnu
+            gfortran-riscv64-linux-gnu"
         extra=$extra,test testing=yes cxx=yes
         ;;
     full) packages="$packages opencv-doc mummer autoconf" extra=$extra,full ;;
     vexriscv | rocket) packages="$packages verilator g++" extra=$extra,$need ;;
     bitstream) extra=$extra,bitstream ;;
-    bench) packages="$packages qemu-user gcc-riscv64-linux-gnu" ;;
     c++) cxx=yes ;;
     debug) packages="$packages gdb-multiarch" ;;
     esac

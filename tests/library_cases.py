@@ -15,12 +15,14 @@ OUTPUTS = {
 }
 
 
-def check_all(folder, run):
+def check_all(folder, run, only_portable=False):
     """`run` takes the options of `antler run`, and runs that in the folder."""
     (folder / "emptydir").mkdir()
     sources = sorted(shared("cases/library").iterdir())
     assert len(sources) >= 24
     for source in sources:
+        if only_portable and b"<antler.h>" in source.read_bytes():
+            continue
         copy = folder / source.name
         copy.write_bytes(source.read_bytes())
         for timing in ("chip", "native"):

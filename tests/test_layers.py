@@ -11,7 +11,7 @@ from support import ROOT
 
 # Each folder may use only those before it.
 LAYERS = ["hal", "lib", "kernel", "memory", "sync", "ipc", "tasks", "debug", "threads", "libc"]
-LAYERS += ["report", "openmp", "init"]
+LAYERS += ["report", "openmp", "linux", "init"]
 
 
 def layer_of(source):
@@ -27,9 +27,12 @@ def hooks():
 def symbols(board):
     """By layer: the global symbols that it defines, and those that it uses."""
     firmware = build.firmware(options.parse({"BOARD": board}), only=())
+    if board == options.LINUX_BOARD:
+        build.firmware(options.parse({"BOARD": board}), goal="linux")
     built = (firmware.folder / "objects").read_text().split()
     defined, used = ({layer: set() for layer in LAYERS} for _ in range(2))
     objects = [name for name in built if re.match(r"build/[^/]+/(boot|hal|runtime)/", name)]
+    objects = [name for name in objects if (ROOT / name).exists()]
     listing = subprocess.check_output(["nm", "-gPA", *objects], cwd=ROOT, text=True)
     for file, name, kind in (line.split()[:3] for line in listing.splitlines()):
         layer = layer_of((ROOT / file).relative_to(firmware.folder))
@@ -40,8 +43,13 @@ def symbols(board):
 @pytest.mark.parametrize("board", ["virt", "host"])
 def test_no_folder_uses_a_later_one(board):
     defined, used = symbols(board)
-    assert all(defined.values())
+    assert all(defined[layer] for layer in LAYERS if (board, layer) != ("host", "linux"))
     used["hal"] -= hooks() | {"__wrap_main"}
+    defined["linux"] -= {
+        "ant__run_program",
+        "ant__print_trace",
+        "ant__main_stack_size",
+    }  # it replaces
     upward = {
         (user, owner, name)
         for i, user in enumerate(LAYERS)

@@ -13,7 +13,7 @@ from antler.config import options
 from support import ROOT
 
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
-ON_THE_HOST = ["qemu", "tests/host", "hal/boards/host", "runtime/libc/host"]
+ON_THE_HOST = ["qemu", "tests/host", "tests/linux", "hal/boards/host", "runtime/libc/host"]
 ON_OTHER_BOARDS = {
     "vexriscv": ["hal/boards/vexriscv", "hal/riscv/locked.c"],
     "vexriscv-model": ["hal/boards/vexriscv-model"],

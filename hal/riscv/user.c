@@ -4,21 +4,42 @@ _Static_assert(offsetof(struct hal_user_frame, registers.f) == HAL_USER_FLOATS, 
 _Static_assert(offsetof(struct hal_user_frame, registers.fcsr) == HAL_USER_FCSR, "likewise");
 _Static_assert(offsetof(struct hal_user_frame, kernel_tp) == HAL_USER_KERNEL_TP, "likewise");
 
+enum { SV39 = 8, PAGE_BITS = 12 };
+
 /* Only each hart's own copies are used. The frame is NULL while the hart is in the kernel. */
 __thread struct hal_user_frame *hal_user_running HAL_HOT_TLS;
 __thread uintptr_t hal_user_sp HAL_HOT_TLS;
 
 void hal_user_trap(void);
 
-void hal_user_start(const void *page_table) {
-    enum { ALL_ACCESSES = 0x1f, SV39 = 8, PREVIOUS_MODE = 0x1800 };
+static void prepare_user_mode(void) {
+    enum { ALL_ACCESSES = 0x1f, PREVIOUS_MODE = 0x1800 };
     /* Without a PMP entry, user mode could reach nothing. Entries 0 and 1 guard the stack. */
     hal_csr_write(pmpaddr2, -1L);
     hal_csr_write(pmpcfg0, hal_csr_read(pmpcfg0) | ALL_ACCESSES << 16);
-    hal_csr_write(satp, (uintptr_t)SV39 << 60 | (uintptr_t)page_table >> 12);
     __asm__ volatile("csrc mstatus, %0" : : "r"(PREVIOUS_MODE)); /* mret leaves it so, too */
-    hal_csr_write(mtvec, hal_user_trap);
     hal_board_acknowledge(hal_self); /* the interrupt that started the hart */
+}
+
+/* Loads a byte of each page, in user mode, before there is a page table. */
+void hal_user_touch(uintptr_t start, uintptr_t end) {
+    uintptr_t vector = hal_csr_read(mtvec);
+    prepare_user_mode();
+    __asm__ volatile("la t0, 2f; csrw mtvec, t0\n"
+                     "la t0, 1f; csrw mepc, t0; mret\n"
+                     "1: lb t0, (%0); add %0, %0, %2; bltu %0, %1, 1b\n"
+                     "ecall\n"
+                     ".balign 4; 2:"
+                     : "+&r"(start)
+                     : "r"(end), "r"(1 << PAGE_BITS)
+                     : "t0");
+    hal_csr_write(mtvec, vector);
+}
+
+void hal_user_start(const void *page_table) {
+    prepare_user_mode();
+    hal_csr_write(satp, (uintptr_t)SV39 << 60 | (uintptr_t)page_table >> PAGE_BITS);
+    hal_csr_write(mtvec, hal_user_trap);
     hal_user_flush();
     hal_self->registers.argument[0] = (uintptr_t)page_table;
     hal_ring(HAL_DEVICE_PAGE_TABLE);

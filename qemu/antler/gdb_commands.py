@@ -188,6 +188,74 @@ def threads(_: str) -> None:
         print(f"{_object('the thread', thread)} is in the global queue")
 
 
+USER_REGISTERS = [
+    "pc",
+    "ra",
+    "sp",
+    "gp",
+    "tp",
+    "t0",
+    "t1",
+    "t2",
+    "fp",
+    "s1",
+    "a0",
+    "a1",
+    "a2",
+    "a3",
+    "a4",
+    "a5",
+    "a6",
+    "a7",
+]
+USER_REGISTERS += [*(f"s{n}" for n in range(2, 12)), "t3", "t4", "t5", "t6"]
+RESUMING = ("continue", "next", "step", "nexti", "stepi", "finish", "until", "advance", "detach")
+
+_kernel_registers: dict[Any, dict[str, int]] = {}  # by gdb's thread, while `ant user` shows others
+
+
+def _swap_registers(values: dict[str, int]) -> dict[str, int]:
+    gdb.newest_frame().select()
+    before = {name: int(gdb.parse_and_eval(f"(long)${name}")) for name in values}
+    for name, value in values.items():
+        gdb.execute(f"set var ${name} = {value}")
+    gdb.execute("maintenance flush register-cache", to_string=True)
+    return before
+
+
+def _user_frame() -> Value:
+    frame = gdb.newest_frame()
+    while frame and frame.name() != "hal_user_trap":
+        frame = frame.older()
+    if not frame:
+        raise gdb.GdbError("This hart is not in a system call or a fault of a Linux program.")
+    return _as("struct hal_user_frame", frame.read_register("sp"))
+
+
+@command
+def user(_: str) -> None:
+    """Show the Linux program's registers and memory on a hart in the kernel, until it goes on."""
+    saved = _user_frame()["registers"]["x"]
+    values = {name: int(saved[n]) for n, name in enumerate(USER_REGISTERS)} | {"priv": 0}
+    _kernel_registers[gdb.selected_thread()] = _swap_registers(values)
+    gdb.execute("frame")
+
+
+@command
+def kernel(_: str) -> None:
+    """Undo `ant user`, on all harts."""
+    selected = gdb.selected_thread()
+    while _kernel_registers:
+        thread, values = _kernel_registers.popitem()
+        thread.switch()
+        _swap_registers(values)
+        selected.switch()
+
+
+for resuming in RESUMING:
+    gdb.execute(f"define hook-{resuming}\nant kernel\nend")
+
+
 @command
 def start(where: str) -> None:
     """Run from reset to `main`, or to the `app`'s kernel. A failure will stop in gdb too."""

@@ -8,6 +8,7 @@ import contextlib
 import io
 import resource
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -47,7 +48,7 @@ def medians(source, machines):
     """The machines take turns, so that a busy spell of the host falls on them all."""
     common = {"src": (source,), "cflags": ("-fopenmp",), "timeout": TIME_LIMIT}
     with contextlib.ExitStack() as stack:
-        jobs = [stack.enter_context(job.built(Options(**common, **m))) for m in machines.values()]
+        jobs = [stack.enter_context(job.built(Options(**common | m))) for m in machines.values()]
         rounds = [[cpu_seconds(each) for each in jobs] for _ in range(REPEATS)]
     return dict(zip(machines, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
@@ -84,6 +85,19 @@ def fast_forward(source, start_up):
         row(name, [f"{each:.2f}" for each in (off, on, on / off, on / plain)])
 
 
+def linux(folder):
+    """With start-up, which differs."""
+    row("for Linux, 64", ["Antler's", "Linux's", "ratio"])
+    for source in sorted(folder.glob("*.c")):
+        with tempfile.TemporaryDirectory() as work:
+            file = Path(work, "a.out")
+            compiler = ["riscv64-linux-gnu-gcc", "-O2", "-g", "-fopenmp", "-static"]
+            subprocess.run([*compiler, source, "-lm", "-o", file], check=True, capture_output=True)
+            as_program = {"src": (), "cflags": (), "program": file}
+            ours, theirs = medians(source, {"ours": {}, "theirs": as_program}).values()
+        row(source.stem, [f"{each:.2f}" for each in (ours, theirs, theirs / ours)])
+
+
 def main(folder=None):
     if folder and not any(Path(folder).glob("*.c")):
         sys.exit(f"antler: {folder} has no C files")
@@ -93,6 +107,7 @@ def main(folder=None):
     row("", MACHINES)
     row("start-up", [f"{seconds:.3f}" for seconds in start_up.values()])
     table(Path(folder or HERE / "speed"), SPEED, start_up)
+    linux(Path(folder or HERE / "speed"))
     if not folder:
         table(HERE / "spin", SPIN, start_up)
         fast_forward(HERE / "setup/lookup.c", start_up)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import ROOT, run
+from support import BOARDS, ROOT, run
 
 SOURCE = ROOT / "tests/programs/spins.c"
 AGES = 10**11  # cycles: a hart that really ran them would take the host many minutes
@@ -36,7 +36,7 @@ def test_a_spin_is_skipped_and_charged_as_if_it_had_run(options):
     assert sum(report["hart_cycles"].values()) == 2 * report["cycles"]
 
 
-def test_a_loop_that_changes_something_is_not_skipped():
+def test_a_loop_that_changes_something_keeps_its_count():
     for delay in (100_000, 100_005, 100_010):
         got, _ = loops("counts", delay, harts=2)
         assert len(got) == 6
@@ -46,6 +46,15 @@ def test_a_loop_that_changes_something_is_not_skipped():
             iterations = (instructions - rest) // 4
             assert iterations > cycles // 10
             assert returned == (iterations % 3 if "ring" in name else iterations), name
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_loop_that_counts_is_skipped_up_to_its_limit(board):
+    """Run one by one, these iterations would outlast the time limit."""
+    done = run(src=SOURCE, args="bounded 2000000000", harts=2, board=board, timeout=20)
+    assert done.stdout == "up 2000000000 down -5\n"
+    turns = 20 * 2_000_000_000 * 1.2
+    assert 3 * turns < int(done.stderr.split()[6]) < 6 * turns  # instructions
 
 
 def test_a_contended_lock_keeps_its_count():

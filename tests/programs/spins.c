@@ -1,6 +1,7 @@
 /* The last hart waits for a flag in each of several ways, and hart 0 sets it after argv[2] cycles.
  * argv[1] is `spins`, for loops that change nothing; `counts`, for some that only look like those;
- * `lock`, for all harts at one test-and-set lock; or `forever`.
+ * `bounded`, for two that give up after argv[2] turns; `lock`, for all harts at one test-and-set
+ * lock; or `forever`.
  *
  * A line has the loop's name, the cycles from the write to the loop's end, the loop's cycles and
  * instructions, and what it returned. */
@@ -141,11 +142,25 @@ static void take_lock(void *unused) {
     }
 }
 
+static __attribute__((noinline)) void wait_in_vain(long limit) {
+    long up = 0;
+    int down = (int)limit;
+    for (int round = 0; round < 20; round++) {
+        for (up = 0; up != limit && !*in_dram; up++)
+            continue;
+        for (down = (int)limit; down > -4 && !*in_dram; down -= 5)
+            continue;
+    }
+    printf("up %ld down %d\n", up, down);
+}
+
 int main(int argc, char **argv) {
     flag_t *in_scratch = ant_alloc(ANT_CLUSTER, sizeof *in_scratch);
     delay = argc > 2 ? strtoull(argv[2], NULL, 0) : 0;
     if (strcmp(argv[1], "forever") == 0)
         return (int)fenced(in_dram);
+    if (strcmp(argv[1], "bounded") == 0)
+        return wait_in_vain((long)delay), 0;
     if (strcmp(argv[1], "lock") == 0) {
         ant_on_all(take_lock, NULL);
         return printf("%ld\n", *other) < 0;

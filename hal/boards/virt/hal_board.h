@@ -32,10 +32,14 @@ static inline uint64_t hal_board_cycles(void) {
  * Filling it from the flash, and flushing, doubles it each time. No modelled cycle depends on this.
  */
 #define hal_board_prepare_hart hal_virt_grow_tlb
+/* Each mode has its own TLB. An image that has user mode grows that one. */
+void hal_user_touch(uintptr_t start, uintptr_t end) __attribute__((weak));
 static inline void hal_virt_grow_tlb(void) {
     enum { FLASH = 0x20000000, PAGE = 4096, MIN_ENTRIES = 64, ENTRIES = 1024 };
     for (uintptr_t pages = MIN_ENTRIES; pages < ENTRIES; pages *= 2) {
-        for (uintptr_t page = 0; page < pages; page++)
+        if (hal_user_touch)
+            hal_user_touch(FLASH, FLASH + pages * PAGE);
+        for (uintptr_t page = 0; page < pages && !hal_user_touch; page++)
             (void)*(volatile char *)(FLASH + page * PAGE);
         __asm__ volatile("sfence.vma");
     }

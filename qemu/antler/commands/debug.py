@@ -1,6 +1,7 @@
 """`antler debug`: a run under gdb."""
 
 import dataclasses
+import re
 import shlex
 import signal
 import socket
@@ -40,6 +41,13 @@ def run_with(built: Job, debugging: Debugging) -> int:
 
 def gdb_arguments(built: Job, listener: socket.socket | None) -> list[str]:
     commands = [f"directory {ROOT}", f"source {HELPERS}"]
+    if built.linux_program:
+        from antler.elf import image, linux  # pyelftools is slow to load
+
+        bias = linux.load_bias(image.Elf(built.linux_program).file)
+        quoted = re.sub(r"\W", r"\\\g<0>", str(built.linux_program))
+        commands += [f"with confirm off -- add-symbol-file {quoted} -o {bias:#x}"]
+        commands += ["set trust-readonly-sections on"]  # a hart in the kernel cannot read them
     if listener:
         commands += [
             "set remotetimeout 60",

@@ -53,21 +53,20 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
-    """Harts that say the same are named together."""
-    harts: dict[tuple[str, ...], list[int]] = {}
+    """Harts that say the same are named together, and so are threads without names."""
+    groups: dict[tuple[str, ...], list[tuple[int, str]]] = {}
     for heading, lines in entries:
-        if match := re.match(r"hart (\d+) ", heading):
-            harts.setdefault((heading[match.end() :], *lines), []).append(int(match[1]))
-        else:
-            harts[heading, *lines] = []
+        match = re.match(r"(the thread at \w+ on )?hart (\d+) ", heading)
+        who = "threads on " * bool(match and match[1])
+        key = (who, heading[match.end() :], *lines) if match else (heading, "", *lines)
+        groups.setdefault(key, []).append((int(match[2]) if match else -1, heading))
     text = []
-    for (heading, *lines), numbers in harts.items():
-        if numbers[1:]:
-            plural = re.sub(r"^is\b", "are", re.sub(r"^waits\b", "wait", heading))
-            heading = f"harts {_ranges(numbers)} {plural}"
-        elif numbers:
-            heading = f"hart {numbers[0]} {heading}"
-        text += [heading, *lines]
+    for (who, doing, *lines), members in groups.items():
+        harts = sorted({hart for hart, _ in members})
+        plural = re.sub(r"^is\b", "are", re.sub(r"^waits\b", "wait", doing))
+        count = f"{len(members)} " * bool(who)
+        together = f"{count}{who}hart{'s' * (len(harts) > 1)} {_ranges(harts)} {plural}"
+        text += [together if members[1:] and doing else members[0][1], *lines]
     return "\n".join(text) + "\n"
 
 

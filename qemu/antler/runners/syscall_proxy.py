@@ -28,6 +28,7 @@ TIMES = struct.Struct("<4q")
 NANOSECONDS = 10**9
 LONG_SECONDS = 0.5  # a call that takes longer is waiting for somebody
 
+SYMLINKAT = 36
 UTIME_NOW, UTIME_OMIT = (1 << 30) - 1, (1 << 30) - 2
 AT_FDCWD, AT_SYMLINK_NOFOLLOW, AT_REMOVEDIR = -100, 0x100, 0x200
 OPEN_FLAGS = {
@@ -84,7 +85,7 @@ class Files:
             32: lambda file, how, _: fcntl.flock(own(file), how),
             34: lambda path, folder, mode, _: os.mkdir(path, mode, dir_fd=at(folder)),
             35: self._unlink,
-            36: lambda target, path, folder, *_: os.symlink(target, path, dir_fd=at(folder)),
+            SYMLINKAT: lambda target, path, folder, *_: os.symlink(target, path, dir_fd=at(folder)),
             37: lambda *arguments: self._rename_or_link(os.link, *arguments),
             45: self._truncate,
             46: lambda file, length, _: os.ftruncate(own(file), length),
@@ -262,8 +263,9 @@ class SyscallProxy:
             while request := channel.recv(REQUEST.size):
                 number, first, second, third, room, *sizes = REQUEST.unpack(request)
                 parts = [channel.recv(size) if size else b"" for size in sizes if size >= 0]
-                paths = sum(size >= 0 for size in sizes[:2])
-                parts[:paths] = map(self._files.located, parts[:paths])
+                # A link's target stays as it is.
+                paths = slice(number == SYMLINKAT, sum(size >= 0 for size in sizes[:2]))
+                parts[paths] = map(self._files.located, parts[paths])
                 reply = self._carry_out(
                     number, [*parts, *[room] * (room >= 0), first, second, third]
                 )

@@ -27,5 +27,5 @@ const uint64_t *paging_walk(uint64_t address) {
         uint64_t entry = table[(address >> shift) % (1 << LEVEL_BITS)];
         table = table_at(entry >> PTE_FLAG_BITS << PAGE_BITS, address);
     }
-    return paging_leaves[paging_leaf_of(address)] = table;
+    return *paging_leaf_of(address) = table;
 }

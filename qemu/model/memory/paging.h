@@ -16,17 +16,20 @@ const uint64_t *paging_walk(uint64_t address);
 /* Whether the code there runs in user mode. */
 bool paging_is_user(uint64_t pc);
 
-static inline size_t paging_leaf_of(uint64_t address) {
-    return (address >> (PAGE_BITS + LEVEL_BITS)) % (1 << 2 * LEVEL_BITS);
+/* It holds NULL until then. */
+static inline const uint64_t **paging_leaf_of(uint64_t address) {
+    return &paging_leaves[(address >> (PAGE_BITS + LEVEL_BITS)) % (1 << 2 * LEVEL_BITS)];
+}
+
+static inline uint64_t paging_look_up(const uint64_t *leaf, uint64_t address) {
+    uint64_t entry = leaf[(address >> PAGE_BITS) % (1 << LEVEL_BITS)];
+    return entry >> PTE_FLAG_BITS << PAGE_BITS | address % (1 << PAGE_BITS);
 }
 
 /* For an address that the hart has just used. */
 static inline uint64_t paging_translate(uint64_t address) {
-    const uint64_t *leaf = paging_leaves[paging_leaf_of(address)];
-    if (__builtin_expect(!leaf, 0))
-        leaf = paging_walk(address);
-    uint64_t entry = leaf[(address >> PAGE_BITS) % (1 << LEVEL_BITS)];
-    return entry >> PTE_FLAG_BITS << PAGE_BITS | address % (1 << PAGE_BITS);
+    const uint64_t *leaf = *paging_leaf_of(address);
+    return paging_look_up(leaf ? leaf : paging_walk(address), address);
 }
 
 #endif

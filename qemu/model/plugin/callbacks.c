@@ -287,17 +287,19 @@ static void on_store(unsigned vcpu, uint32_t info, uint64_t address, void *insn)
 }
 
 static void on_user_load(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
-    if (unlikely(machine.harts[vcpu].traced))
+    const uint64_t *leaf = *paging_leaf_of(address);
+    if (unlikely(!leaf || machine.harts[vcpu].traced))
         on_access(vcpu, info, address, insn);
     else
-        charge_plain(&machine.harts[vcpu], insn, paging_translate(address), false);
+        charge_plain(&machine.harts[vcpu], insn, paging_look_up(leaf, address), false);
 }
 
 static void on_user_store(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
-    if (unlikely(spin_watched || machine.harts[vcpu].traced))
+    const uint64_t *leaf = *paging_leaf_of(address);
+    if (unlikely(!leaf || spin_watched || machine.harts[vcpu].traced))
         on_access(vcpu, info, address, insn);
     else
-        charge_plain(&machine.harts[vcpu], insn, paging_translate(address), true);
+        charge_plain(&machine.harts[vcpu], insn, paging_look_up(leaf, address), true);
 }
 
 static void on_vector_access(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {

@@ -39,6 +39,7 @@ static void install(const struct mapping *mapping, uint64_t page, hal_word_t *en
 /* It uses *spare if that has a page. It may instead leave a page there, which the caller must clear
  * before it tries again. */
 static enum linux_fault serve(uint64_t page, unsigned access, struct pages *spare) {
+    static __thread uint64_t last_needless;
     const struct mapping *mapping = linux_mapping_from(page);
     if (!mapping || mapping->start > page)
         return LINUX_FAULT_UNMAPPED;
@@ -47,7 +48,10 @@ static enum linux_fault serve(uint64_t page, unsigned access, struct pages *spar
 
     hal_word_t *entry = linux_entry(page, true);
     if (*entry & PTE_PRESENT) {
-        hal_user_flush(); /* this hart may have cached the entry as it was */
+        /* Mostly another hart has just filled it. If not, ours has cached the entry as it was. */
+        if (page == last_needless)
+            hal_user_flush();
+        last_needless = page;
     } else {
         if (!spare->count)
             *spare = linux_pages_take(pages_missing(mapping, page, entry));

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from bench import figures
-from bench.figures import runs
+from bench.figures import linux, runs
 
 
 def main(only: str = "") -> None:
@@ -16,6 +16,8 @@ def main(only: str = "") -> None:
     if only in "plots":
         for name, plot in runs.plots().items():
             shutil.copyfile(plot, runs.ROOT / "docs" / name)
+    if only in "plots" or only in "linux_comparison":
+        linux.draw(runs.ROOT / "docs/linux.png")
 
 
 main(*sys.argv[1:])

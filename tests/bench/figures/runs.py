@@ -1,5 +1,6 @@
 """The runs behind the tables. They are sweeps, so only what has changed runs again."""
 
+import functools
 import json
 import subprocess
 import zlib
@@ -7,9 +8,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from antler.config import chip
+
 ROOT = Path(__file__).resolve().parents[3]
 ANTLER = str(ROOT / "qemu/bin/antler")
 TIME_LIMIT = 1800  # seconds, for each run
+MEGAHERTZ = chip.load("default").values["clock.mhz"]
 
 Report = dict[str, Any]
 
@@ -28,12 +32,32 @@ def sweep(**options: object) -> list[Report]:
     return [json.loads(line) for line in lines]
 
 
+def _output(**options: object) -> str:
+    words = [f"--{name}={value}" for name, value in options.items()]
+    command = [ANTLER, "run", f"--timeout={TIME_LIMIT}", *words]
+    return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+
+
 def program(source: str, **options: object) -> str:
     """What an OpenMP program prints."""
-    words = [f"--{name}={value}" for name, value in options.items()]
-    command = [ANTLER, "run", f"--src={source}", "--cflags=-fopenmp", f"--timeout={TIME_LIMIT}"]
-    done = subprocess.run([*command, *words], cwd=ROOT, check=True, capture_output=True, text=True)
-    return done.stdout
+    return _output(src=source, cflags="-fopenmp", **options)
+
+
+@functools.cache
+def comparison(harts: int, wait_policy: str | None = None) -> dict[str, float]:
+    """The cycles of comparison.c, on Antler; or given a policy, on glibc and libgomp."""
+    source, options = "tests/openmp/comparison.c", {}
+    if wait_policy is None:
+        options = {"src": source, "cflags": "-fopenmp"}
+    else:
+        file = ROOT / "build/figures/comparison"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        compiler = ["riscv64-linux-gnu-gcc", "-O2", "-g", "-fopenmp", "-static", source, "-o", file]
+        subprocess.run(compiler, cwd=ROOT, check=True, capture_output=True)
+        options = {"program": str(file)}
+        options |= {"env": f"OMP_WAIT_POLICY={wait_policy}"} if wait_policy else {}
+    lines = map(str.split, _output(harts=harts, **options).splitlines())
+    return {name: float(nanoseconds) * MEGAHERTZ / 1000 for name, nanoseconds in lines}
 
 
 def find(reports: list[Report], **wanted: object) -> Report:

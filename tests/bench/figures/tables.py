@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bench.figures.runs import Report, find, program, sweep
+from bench.figures import linux
+from bench.figures.runs import Report, comparison, find, program, sweep
 from rtl import errors, measure
 from rtl.cases import HARTS, LATENCIES
 
@@ -221,3 +222,15 @@ def rtl_summary() -> Table:
             *(sum(size <= 0.1 for size in sizes), f"{max(sizes):.1%}"),
             f"{sum(speed_ups)} of {len(speed_ups)}",
         )
+
+
+def linux_comparison() -> Table:
+    works = linux.CONSTRUCTS | {str(n): f"A loop of {n:,} cycles a hart" for n in linux.GRAINS}
+    yield "Cycles", "Harts", "Antler", "glibc and libgomp", "Its best policy", "Ratio"
+    for work, label in works.items():
+        for harts in linux.HARTS:
+            ours, (theirs, policy) = comparison(harts)[work], linux.best_of_libgomp(harts, work)
+            yield (
+                *(label * (harts == linux.HARTS[0]), harts, figure(ours), figure(theirs)),
+                *(policy or "default", figure(theirs / ours)),
+            )
