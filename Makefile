@@ -31,7 +31,7 @@ setup:
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
 	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bitstream,$(MAKECMDGOALS)) \
 	    $(if $(filter install,$(MAKECMDGOALS))$(cxx_sources),c++) \
-	    $(if $(filter BOARD,$(given)),$(filter vexriscv rocket,$(subst $(comma), ,$(value BOARD))))
+	    $(if $(filter BOARD,$(given)),$(filter vexriscv rocket,$(subst -cluster,,$(subst $(comma), ,$(value BOARD)))))
 
 $(commands):
 	$(antler) $@ $(call pass,$(given))

@@ -17,11 +17,14 @@ ifeq ($(filter __riscv_atomic,$(shell $(CROSS_COMPILE)gcc $(ARCH) -dM -E -xc /de
 BOARD_FLAGS += -fno-inline-atomics
 endif
 BOARD_FLAGS += -include hal/riscv/builtins.h
-BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/newlib/*.c) hal/riscv/switch.S hal/riscv/context.c
-LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib -Llinker -Tlinker/antler.ld \
-    -Wl,--orphan-handling=error
-SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lm -lc -lgcc -Wl,--end-group
-SCRIPTS := $(wildcard linker/*.ld) $(wildcard $(BOARD_DIRS:%=%/memory.ld))
+BOARD_SOURCES += $(wildcard boot/*.[cS] runtime/libc/newlib/*.c) hal/riscv/switch.S hal/riscv/context.c \
+    hal/riscv/pmp.S
+INTERRUPT_SOURCES := $(wildcard hal/riscv/irq/*.[cS])
+LINK_FLAGS += -nostdlib -static $(BOARD_DIRS:%=-L%) -L$(LIBC)/lib \
+    $(if $(RUNS_IN_ROM),-Llinker/rom) -Llinker -Tlinker/antler.ld
+BOARD_FLAGS += $(if $(RUNS_IN_ROM),-DHAL_BOOT_HART=$(or $(BOOT_HART),0))
+SYSTEM_LIBRARIES := -Wl,--start-group -lantler-posix -lantler-irq -lm -lc -lgcc -Wl,--end-group
+SCRIPTS := $(wildcard linker/*.ld linker/*/*.ld) $(wildcard $(BOARD_DIRS:%=%/memory.ld))
 ON_DEMAND_SOURCES := $(wildcard $(patsubst %,runtime/libc/%/*.c,convert files posix proxy pthread compiler \
     math/$(if $(GLIBC),glibc,newlib)))
 HEADERS := $(LIBC)/ready $(wildcard runtime/libc/include/*.h runtime/libc/include/*/*.h)

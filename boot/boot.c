@@ -1,6 +1,7 @@
 /* From reset to the runtime: discovers the machine, and brings up its harts. */
 #include "boot/boot.h"
 #include "boot/fdt.h"
+#include "hal/riscv/pmp.h"
 
 _Static_assert(offsetof(struct hal_hart, stack_top) == BOOT_HART_STACK_TOP, "see start.S");
 _Static_assert(offsetof(struct hal_hart, tls) == BOOT_HART_TLS, "see start.S");
@@ -9,7 +10,7 @@ _Static_assert(offsetof(struct hal_hart, id) == (size_t)BOOT_HART_ID, "see start
 /* From linker/antler.ld. */
 extern char boot_image_start[], boot_image_end[], boot_bss_start[], boot_bss_end[];
 extern char boot_runtime_start[], boot_runtime_end[], boot_tls_start[], boot_ram_end[];
-extern char boot_stack_top[];
+extern char boot_stack_top[], boot_data_load[], boot_ram_start[], boot_variables_end[];
 extern const struct { uint32_t data, size, align; } boot_tls_shape;
 
 /* In .data: harts read it while .bss is still being cleared. */
@@ -19,7 +20,7 @@ hal_word_t boot_hart_count;
 /* Copies out all that is needed, so that the tree's memory is free RAM afterwards. */
 static void read_tree(const void *device_tree) {
     struct fdt_info info = {
-        .address = (uintptr_t)boot_image_start,
+        .address = (uintptr_t)boot_ram_start,
         .ids = hal_machine.ids,
         .ids_max = HAL_MAX_HARTS,
         .arguments = hal_machine.arguments,
@@ -33,11 +34,11 @@ static void read_tree(const void *device_tree) {
 
     for (unsigned i = 0; i < info.reserved_count; i++) {
         struct hal_range range = info.reserved[i];
-        if (range.start < (uintptr_t)boot_image_end && (uintptr_t)boot_image_start < range.end)
+        if (range.start < (uintptr_t)boot_image_end && (uintptr_t)boot_ram_start < range.end)
             ant__refuse(
                 "the device tree reserves %p to %p, but the image lies at %p to %p: move one "
                 "of them",
-                (void *)range.start, (void *)range.end, (void *)boot_image_start,
+                (void *)range.start, (void *)range.end, (void *)boot_ram_start,
                 (void *)boot_image_end);
     }
 
@@ -58,7 +59,7 @@ static void read_board(void) {
     if (!hal_machine.ids[harts - 1])
         for (unsigned i = 0; i < harts; i++)
             hal_machine.ids[i] = i;
-    hal_machine.ram_start = (uintptr_t)boot_image_start;
+    hal_machine.ram_start = (uintptr_t)boot_ram_start;
     if (!hal_machine.ram_end)
         hal_machine.ram_end = (uintptr_t)boot_ram_end;
 }
@@ -80,7 +81,7 @@ static void discover_machine(const void *device_tree) {
  * that held the device tree needs it. */
 static void clear_program_variables(void) {
     uintptr_t start = (uintptr_t)boot_stack_top;
-    uintptr_t end = (uintptr_t)boot_image_end;
+    uintptr_t end = (uintptr_t)boot_variables_end;
     if (hal_machine.ram_is_zero) {
         struct hal_range tree = hal_machine.tree;
         if (!HAL_BOARD_HAS_TREE || tree.start < start || tree.start >= end)
@@ -107,19 +108,21 @@ void boot_prepare(uintptr_t id, const void *device_tree) {
             hal_board_start(hal_machine.ids[i], boot_start);
 }
 
-/* PMP entry 1 forbids every access from entry 0's address up to its own. It is locked, because only
- * locked entries apply to machine mode.
- */
-static void guard_stack(const struct hal_hart *self) {
-    enum { TOP_OF_RANGE = 0x08, LOCKED = 0x80 };
-    hal_csr_write(pmpaddr0, (self->stack_bottom - self->guard_size) >> 2);
-    hal_csr_write(pmpaddr1, self->stack_bottom >> 2);
-    hal_csr_write(pmpcfg0, (LOCKED | TOP_OF_RANGE) << 8);
+/* A guard of less than a page is tried too, unless the chip model may be there: see layout.h. */
+static void protect(struct hal_hart *self) {
+#ifdef HAL_SUPERVISOR
+    bool has_pmp = false; /* it is the firmware's */
+#else
+    bool has_pmp = HAL_BOARD_GUARDS_STACKS || !HAL_BOARD_HAS_DEVICE;
+#endif
+    if (!has_pmp || !hal_pmp_guard_hart(self->stack_bottom - self->guard_size, self->stack_bottom))
+        self->guard_size = 0;
+    if (HAL_BOARD_PMP_ENTRIES >= 8)
+        hal_pmp_protect_code((uintptr_t)boot_image_start, (uintptr_t)boot_data_load);
 }
 
 void boot_hart(struct hal_hart *self) {
-    if (HAL_BOARD_GUARDS_STACKS)
-        guard_stack(self);
+    protect(self);
     /* All harts check in before the program starts, and so before anything reads this. */
     if (hal_vector_bits() && hal_vector_start() != hal_vector_bits())
         hal_store(&hal_machine.vector_bits, 0);

@@ -19,7 +19,7 @@ extern hal_word_t boot_hart_count;
 void boot_start(void);
 void boot_prepare(uintptr_t id, const void *device_tree);
 _Noreturn void boot_hart(struct hal_hart *self);
-_Noreturn void boot_trap(uintptr_t ra, uintptr_t sp, uintptr_t fp);
+_Noreturn void boot_trap(struct hal_trace *trace);
 #endif
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define HAL_DEVICE_VERSION 4
+#define HAL_DEVICE_VERSION 5
 
 enum hal_device_command {
     /* Once, first. Eight bytes after the doorbell stands the 32-bit distance from there to a
@@ -17,10 +17,10 @@ enum hal_device_command {
     HAL_DEVICE_ATTACH = 0x5a0,
     /* Each hart, once the hal_device_chip is complete. Time starts when all have joined. */
     HAL_DEVICE_JOIN,
-    /* result = this hart's clock. */
+    /* cycles = this hart's clock. */
     HAL_DEVICE_CYCLES,
-    /* Sleeps until woken; a wake-up that came early is kept. result = 1 if no hart ever could
-     * wake this one, else 0. */
+    /* Sleeps until woken or interrupted; a wake-up that came early is kept. result = 1 if no hart
+     * ever could wake this one, else 0. */
     HAL_DEVICE_SLEEP,
     /* The same, counted as communication. */
     HAL_DEVICE_SLEEP_FOR_DATA,
@@ -46,13 +46,20 @@ enum hal_device_command {
      * are never freed, its pages have 4 KiB, and an entry that is made invalid keeps its page's
      * number. */
     HAL_DEVICE_PAGE_TABLE,
+    /* Raises this hart's software interrupt at cycle argument[0]; and at argument[1], or when it is
+     * next awake after that. Either replaces an earlier one, and may be UINT64_MAX for never. */
+    HAL_DEVICE_ALARM,
+    /* Makes this hart's next sleep end at once. */
+    HAL_DEVICE_WAKE_SELF,
+    /* While argument[0] is 1, the UART receives the host's input, and interrupts this hart. */
+    HAL_DEVICE_LISTEN,
     HAL_DEVICE_COMMAND_END
 };
 
 /* Each hart has its own. */
 struct hal_device_registers {
     uint64_t argument[2];
-    uint64_t result;
+    uint64_t result, cycles;
 };
 
 struct hal_device_hart {
@@ -75,6 +82,12 @@ struct hal_device_chip {
     /* For the counter CSRs in code from runtime_start to code_end: three words within reach of gp,
      * which are the device's own, and the rate of `time`. */
     uint64_t code_end, counter_window, global_pointer, timebase_hz;
+    /* The device watches the stack pointer. The lowest address that it may have is in the word at
+     * this offset from tp. Past that, it fills in `overflow`, and makes the hart trap. */
+    uint64_t stack_limit_offset;
+    struct hal_device_overflow {
+        uint64_t pc, ra, sp, fp, hart;
+    } overflow;
     uint32_t harts, main_hart;
     uint32_t clusters, io_clusters; /* an I/O cluster comes after the others */
 };

@@ -26,15 +26,24 @@
 /* The one type that harts share without a lock. */
 typedef uintptr_t hal_word_t;
 
-/* A hart's state. The runtime allocates it, zeroed, and fills in the first three lines. */
+/* A hart's state. The runtime allocates it, zeroed, and fills in its stack, id, index and cluster.
+ */
 struct hal_hart {
-    uintptr_t stack_top, tls, id;       /* boot/start.S knows these */
-    uintptr_t stack_bottom, guard_size; /* the guard lies below the bottom */
+    uintptr_t stack_top, tls, id; /* boot/start.S knows these */
+    void *handler_frame; /* NULL unless it is in an interrupt's handler. interrupt.S knows these */
+    struct hal_device_registers registers;
+    uintptr_t stack_bottom,
+        guard_size; /* the guard lies below the bottom. Boot clears its size unless it traps */
     unsigned index, cluster;
 
     unsigned spins; /* how often to poll before sleeping */
     bool has_device;
-    struct hal_device_registers registers;
+
+    /* For interrupts: the cycles of hal_set_alarms(); HAL_IE_EXTERNAL while it takes any line; and
+     * whether hal_interrupt() has been called for it. */
+    uint64_t alarm_at, slice_end;
+    unsigned long external;
+    hal_word_t is_interrupted;
 
     /* Without the device. */
     hal_word_t sleep_state, sleeps;
@@ -103,6 +112,8 @@ void hal_host_exit(int status);
 
 #include "hal_board.h"
 
+#include "hal/options.h"
+
 /* Whether the kernel checks what its functions need of their callers. */
 #ifndef HAL_ASSERTS
 #define HAL_ASSERTS 0
@@ -136,6 +147,14 @@ void hal_call_on_stack(void *stack, size_t size, void (*function)(void *), void 
 
 /* hal_stack_is_below(limit) says whether the stack pointer has gone past that address. */
 
+/* The lowest address of the thread's stack. The runtime keeps it, for the device to watch. */
+extern __thread uintptr_t hal_stack_limit __attribute__((tls_model("local-exec")));
+/* Returns whether the device has stopped this hart for that, and if so where. */
+bool hal_has_overflowed(struct hal_trace *trace);
+/* With HAL_BOARD_WIDE_GUARD: makes this hart trap in those pages, and no longer in the last ones.
+ */
+void hal_guard_thread(struct hal_range guard);
+
 /* hal_trace_here(&trace) takes a trace that holds until its caller returns. */
 void hal_trace_of(const struct hal_context *context, struct hal_trace *trace);
 /* Prints a line that qemu/antler/elf/backtrace.py turns into source lines. */
@@ -166,7 +185,7 @@ struct hal_machine {
     /* From ant__lay_out(). */
     struct hal_hart *harts[HAL_MAX_HARTS];
     unsigned main_hart, clusters, io_clusters;
-    uintptr_t scratch_start, scratch_stride;
+    uintptr_t scratch_start, scratch_stride; /* the stride is 0 if the board has scratchpads */
 
     /* What the device tree reserves within RAM: in order of address, and none touches another. */
     unsigned reserved_count;
@@ -196,6 +215,12 @@ _Noreturn void ant__run_hart(void);
 _Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* `cause` is NULL for a stack that has run into its guard. */
 _Noreturn void ant__trap(const char *cause, uintptr_t value, const struct hal_trace *trace);
+/* An interrupt calls one of the first two, which tail-calls the handler, and then the third. If
+ * that returns true, the thread calls the fourth before it goes on. */
+void ant__timer_interrupt(struct hal_hart *self);
+void ant__external_interrupt(struct hal_hart *self);
+bool ant__end_interrupt(struct hal_hart *self, uintptr_t pc, uintptr_t ra);
+void ant__preempt(void);
 /* See hal/riscv/user.h. */
 struct hal_user_frame;
 void ant__user_trap(struct hal_user_frame *frame, intptr_t cause, uintptr_t value);
@@ -231,6 +256,34 @@ static inline void hal_wake(size_t first, size_t count);
 /* The bytes move at some time between the two. Both return false for a transfer outside RAM. */
 bool hal_dma_start(struct hal_device_transfer *transfer);
 bool hal_dma_wait(struct hal_device_transfer *transfer);
+/* 0 if the wait would not have to wait for an engine; else a cycle at which to ask again. */
+uint64_t hal_dma_busy_until(const struct hal_device_transfer *transfer);
+
+/* ---- Interrupts, with HAL_BOARD_HAS_INTERRUPTS. An image links them only if it uses them ----
+ *
+ * hal_interrupts_mask() returns what hal_interrupts_restore() needs. Every board has those two. */
+
+/* Each hart calls the first. With the second, it takes interrupts in the kernel too. */
+void hal_alarms_start(struct hal_hart *self);
+void hal_interrupts_enable(void);
+
+/* Call these while interrupts are masked. The first interrupts the hart at its `alarm_at`, and at
+ * its `slice_end` or when it is next awake after that. The second clears that interrupt, and the
+ * next one's. The third ends the hart's next sleep at once, as a handler may have ended its wait.
+ */
+static inline void hal_set_alarms(struct hal_hart *self);
+static inline void hal_acknowledge(struct hal_hart *self);
+void hal_wake_self(struct hal_hart *self);
+
+/* Interrupts a hart, after the caller's earlier stores, and sets its `is_interrupted`. */
+void hal_interrupt(unsigned index);
+
+/* Has the calling hart take a line's interrupts, or no longer. `any` says whether it has any now.
+ */
+void hal_route(struct hal_hart *self, unsigned irq, bool on, bool any);
+
+/* Whether the thread may be switched out there. Not in the runtime, nor in what that calls. */
+static inline bool hal_is_preemptible(uintptr_t pc, uintptr_t ra);
 
 #include "hal/drivers/inline.h"
 

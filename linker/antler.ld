@@ -1,11 +1,12 @@
-/* The image, for every board. The board's memory.ld gives the region RAM.
+/* The image, for every board. The board's memory.ld gives the region RAM, and perhaps ROM.
  *
  * Code and constants come first, then data on a page of its own: QEMU slows down every store to a
  * page that holds code. The boot stack follows .bss, and all RAM after the image is the runtime's.
- * The link uses --orphan-handling=error, so a section that is not named here fails it. */
+ * The linker puts a program's own sections after .rodata, .data or .bss, whichever is most alike. */
 OUTPUT_ARCH(riscv)
 ENTRY(boot_start)
 INCLUDE memory.ld
+INCLUDE antler-regions.ld
 boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);
 /* memory.ld may ask for the program's and the libraries' code to start at a multiple of this. */
 boot_code_step = DEFINED(boot_code_step) ? boot_code_step : 1;
@@ -22,15 +23,19 @@ SECTIONS {
         KEEP(*(.text.boot_start))
         boot_runtime_start = .;
         *libantler.a:*(.text .text.*)
+        *libantler-irq.a:*(.text .text.*)
         *libgomp.a:*(.text .text.*)
         boot_runtime_end = .;
         . = ALIGN(boot_code_step);
         EXCLUDE_FILE(*libantler-*.a:* *libstdc++.a:* *libc.a:* *libm.a:* *libgcc.a:*) *(.text .text.*)
+        INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(EXCLUDE_FILE(*.a:*) *)
         . = ALIGN(boot_code_step);
         boot_library_start = .;
+        *libantler-*.a:*(.text .text.*)
+        boot_glue_end = .;
         *(.text .text.*)
         boot_code_end = .;
-    } >RAM :code
+    } >CODE :code
 
     .rodata : {
         *(.rodata .rodata.* .gcc_except_table .gcc_except_table.*)
@@ -47,17 +52,20 @@ SECTIONS {
         __fini_array_start = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
         __fini_array_end = .;
-    } >RAM :code
+    } >CODE :code
 
     INCLUDE antler-unwind.ld
 
     /* The first values of variables that each cluster, and each hart, gets a copy of. */
-    ant_per_cluster : { *(ant_per_cluster) } >RAM :code
-    ant_per_hart : { *(ant_per_hart) } >RAM :code
+    ant_per_cluster : { *(ant_per_cluster) } >CODE :code
+    ant_per_hart : { *(ant_per_hart) } >CODE :code
 
     /* Each hart gets a copy of these two. QEMU is slow to write to a page that has code, so data
      * starts a new one unless RAM is short. */
-    .tdata ALIGN(LENGTH(RAM) < 1M ? 64 : 4096) : {
+    . = .; /* what follows comes after a program's own sections */
+    boot_data_load = ALIGN(LENGTH(RAM) < 1M || boot_is_in_rom ? 64 : 4096);
+    boot_ram_start = boot_is_in_rom ? ORIGIN(RAM) : boot_image_start;
+    .tdata (boot_is_in_rom ? ORIGIN(RAM) : boot_data_load) : AT(boot_data_load) {
         boot_tls_start = .;
         *(.tdata.hot)
         *(.tdata .tdata.*)
@@ -92,26 +100,22 @@ SECTIONS {
     .bss.program (NOLOAD) : ALIGN(16) {
         *(.bss .bss.* COMMON)
         . = ALIGN(16);
-        boot_image_end = .;
+        boot_variables_end = .;
     } >RAM :NONE
 
+    /* Nothing ever writes here but the program, so it keeps its contents over a reset. */
+    .noinit (NOLOAD) : ALIGN(16) {
+        *(.noinit .noinit.*)
+        . = ALIGN(16);
+        boot_image_end = .;
+    } >RAM :NONE
+    ASSERT(!boot_is_in_rom || boot_data_load + (boot_bss_start - boot_tls_start) <= ORIGIN(CODE) + LENGTH(CODE),
+           "the image's data does not fit in ROM after its code")
+
+    .ctors 0 (INFO) : { KEEP(*(.ctors .ctors.* .dtors .dtors.*)) }
+    ASSERT(SIZEOF(.ctors) == 0, "nothing would run .ctors or .dtors: use .init_array and .fini_array")
+
     .antler.events 0 : { *(.antler.events) } /* see hal/events.h */
-    .riscv.attributes 0 : { *(.riscv.attributes) }
-    .comment 0 : { *(.comment) }
-    .debug_abbrev 0 : { *(.debug_abbrev) }
-    .debug_addr 0 : { *(.debug_addr) }
-    .debug_aranges 0 : { *(.debug_aranges) }
-    .debug_frame 0 : { *(.debug_frame) }
-    .debug_info 0 : { *(.debug_info) }
-    .debug_line 0 : { *(.debug_line .debug_line.*) }
-    .debug_line_str 0 : { *(.debug_line_str) }
-    .debug_loc 0 : { *(.debug_loc) }
-    .debug_loclists 0 : { *(.debug_loclists) }
-    .debug_macro 0 : { *(.debug_macro) }
-    .debug_ranges 0 : { *(.debug_ranges) }
-    .debug_rnglists 0 : { *(.debug_rnglists) }
-    .debug_str 0 : { *(.debug_str) }
-    .debug_str_offsets 0 : { *(.debug_str_offsets) }
     /* ld reserves an empty relocation for a thread-local variable that is reached through the GOT. */
     .rela.got 0 (INFO) : { *(.rela.got) }
     .rela.dyn : { *(.rela.*) }

@@ -25,7 +25,7 @@ AR := $(CROSS_COMPILE)ar
 TARGET_FLAGS := $(ARCH) -ffunction-sections -fdata-sections -Iruntime/include -Iapps/include \
     $(BOARD_DIRS:%=-I%) -I. $(BOARD_FLAGS)
 LINK_FLAGS += -L$(OUT) -Wl,--gc-sections
-LIBRARIES := -Wl,--whole-archive -lantler -Wl,--no-whole-archive -lgomp $(SYSTEM_LIBRARIES)
+LIBRARIES := -Wl,--whole-archive -lantler -Wl,--no-whole-archive -lgomp -lantler-irq $(SYSTEM_LIBRARIES)
 
 # No fused multiply-add unless written as one, so that results are the same on every board. No
 # scheduling before register allocation: on these simple cores it only causes spills.
@@ -39,6 +39,8 @@ PORTABLE := $(CORE) $(wildcard runtime/report/*.c runtime/libc/*.c)
 RUNTIME := $(call objects,$(PORTABLE) $(BOARD_SOURCES))
 # Linked only if called for, so a program may use the same names for things of its own.
 ON_DEMAND := $(call objects,$(ON_DEMAND_SOURCES))
+# Linked only if called for too: a program that uses no interrupt runs with them masked.
+INTERRUPTS := $(call objects,$(wildcard runtime/*/irq/*.c) $(INTERRUPT_SOURCES))
 OPENMP := $(call objects,$(wildcard runtime/openmp/*.c))
 APPS := $(call objects,$(wildcard apps/*/*.c apps/*/*/*.c) $(VECTOR_LOOPS))
 
@@ -49,7 +51,7 @@ headers: $(HEADERS)
 WITHOUT_LIBC := $(call objects,$(addprefix nolibc/,$(wildcard runtime/libc/minimal/*.c) \
     runtime/libc/compiler/atomic.c \
     $(CORE) $(filter boot/% hal/% $(BOARD_DIR)/%,$(BOARD_SOURCES))))
-nolibc: $(OUT)/nolibc/libantler.a
+nolibc: $(OUT)/nolibc/libantler.a $(OUT)/libantler-irq.a
 
 # The kernel under a Linux program, which takes a few functions from the C library.
 LINUX := $(call objects,$(wildcard runtime/linux/*.c runtime/linux/*/*.c) runtime/libc/summary.c \
@@ -61,7 +63,7 @@ define SETTINGS
 compile $(TARGET_FLAGS)
 link $(LINK_FLAGS)
 libraries $(LIBRARIES)
-nolibc -Wl,--whole-archive -l:nolibc/libantler.a -Wl,--no-whole-archive -lgcc
+nolibc -Wl,--whole-archive -l:nolibc/libantler.a -Wl,--no-whole-archive -lantler-irq -lgcc
 own $(OWN_FLAGS)
 endef
 define remember
@@ -70,7 +72,7 @@ $$(file >$(OUT)/$1.new,$$($2))
 $$(shell mv $(OUT)/$1.new $(OUT)/$1)
 endif
 endef
-OBJECTS := $(sort $(RUNTIME) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC) $(LINUX))
+OBJECTS := $(sort $(RUNTIME) $(INTERRUPTS) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC) $(LINUX))
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -112,8 +114,9 @@ $(OUT)/apps.o: $(APPS) $(OUT)/objects runtime/firmware.mk
 $(OUT)/libantler.a: $(RUNTIME)
 $(OUT)/libapps.a: $(OUT)/apps.o
 $(OUT)/libantler-posix.a: $(ON_DEMAND)
+$(OUT)/libantler-irq.a: $(INTERRUPTS)
 $(OUT)/libgomp.a: $(OPENMP)
-ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-posix gomp apps)
+ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-irq antler-posix gomp apps)
 parts: $(filter-out %/libapps.a,$(ARCHIVES)) $(call objects,$(PARTS))
 $(OUT)/nolibc/libantler.a: $(WITHOUT_LIBC)
 $(OUT)/linux/libantler.a: $(LINUX)
@@ -124,7 +127,7 @@ $(ARCHIVES) $(OUT)/nolibc/libantler.a $(OUT)/linux/libantler.a: $(OUT)/objects
 $(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive -lapps $(LIBRARIES) -o $@.new && mv $@.new $@
 
-$(OUT)/linux/antler.elf: $(OUT)/linux/libantler.a $(OUT)/libantler-posix.a $(SCRIPTS)
+$(OUT)/linux/antler.elf: $(OUT)/linux/libantler.a $(OUT)/libantler-irq.a $(OUT)/libantler-posix.a $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBRARIES) \
 	    -o $@.new && mv $@.new $@
 

@@ -1,5 +1,4 @@
-/* The core-local interruptor: a software interrupt and a timer comparator for each hart. Neither
- * is ever taken as a trap, since mstatus.MIE stays clear; they only end a `wfi`. */
+/* The core-local interruptor: a software interrupt and a timer comparator for each hart. */
 #ifndef HAL_DRIVERS_CLINT_H
 #define HAL_DRIVERS_CLINT_H
 
@@ -22,7 +21,8 @@ static inline unsigned long hal_clint_arm(uintptr_t base, struct hal_hart *self,
         compare[1] = (uint32_t)(tick >> 32);
         self->alarm = tick;
     }
-    unsigned long enabled = HAL_IE_SOFTWARE | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER);
+    unsigned long enabled =
+        HAL_IE_SOFTWARE | self->external | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER);
     hal_csr_write(mie, enabled);
     return enabled;
 }

@@ -3,6 +3,7 @@
 
 struct hal_machine hal_machine;
 __thread struct hal_hart *hal_self HAL_HOT_TLS;
+__thread uintptr_t hal_stack_limit;
 
 static struct hal_device_chip chip = {.version = HAL_DEVICE_VERSION};
 
@@ -16,6 +17,7 @@ void hal_init(uintptr_t runtime_start, uintptr_t runtime_end) {
     __asm__("mv %0, gp" : "=r"(gp));
     chip.global_pointer = gp;
     chip.counter_window = (uintptr_t)counter_window;
+    chip.stack_limit_offset = (uintptr_t)&hal_stack_limit - (uintptr_t)__builtin_thread_pointer();
     chip.code_end = (uintptr_t)boot_code_end;
     __asm__ volatile(".option push\n"
                      ".option norvc\n"
@@ -74,6 +76,17 @@ void hal_hart_online(struct hal_hart *self) {
 #endif
     hal_ring(HAL_DEVICE_JOIN);
 }
+
+#if HAL_BOARD_HAS_DEVICE
+bool hal_has_overflowed(struct hal_trace *trace) {
+    const volatile struct hal_device_overflow *at = &chip.overflow;
+    if (!at->pc || at->hart != hal_self->index)
+        return false;
+    *trace = (struct hal_trace){(uintptr_t)at->pc, (uintptr_t)at->ra, (uintptr_t)at->sp,
+                                (uintptr_t)at->fp};
+    return true;
+}
+#endif
 
 void hal_exit(int status) {
     if (hal_self && hal_is_modelled(hal_self)) {
@@ -134,46 +147,4 @@ void hal_sleep_until(uint64_t cycle) {
     }
     hal_self->registers.argument[0] = cycle;
     hal_ring(HAL_DEVICE_SLEEP_UNTIL);
-}
-
-/* Whether the rows stay within the address space. A stride may be negative. */
-static bool rows_fit(uintptr_t start, intptr_t stride, size_t rows, size_t row_bytes) {
-    intptr_t offset;
-    uintptr_t last;
-    return !__builtin_mul_overflow(stride, rows - 1, &offset) &&
-           !__builtin_add_overflow(start, offset, &last) && row_bytes - 1 <= ~start &&
-           row_bytes - 1 <= ~last;
-}
-
-static __attribute__((noinline)) bool is_addressable(const struct hal_device_transfer *transfer) {
-    size_t rows = (size_t)transfer->rows;
-    size_t row_bytes = (size_t)transfer->row_bytes;
-    size_t bytes;
-    return !__builtin_mul_overflow(rows, row_bytes, &bytes) &&
-           rows_fit((uintptr_t)transfer->to, (intptr_t)transfer->to_stride, rows, row_bytes) &&
-           rows_fit((uintptr_t)transfer->from, (intptr_t)transfer->from_stride, rows, row_bytes);
-}
-
-bool hal_dma_start(struct hal_device_transfer *transfer) {
-    struct hal_hart *self = hal_self;
-    if (!hal_has_device(self))
-        return is_addressable(transfer);
-    self->registers.argument[0] = (uintptr_t)transfer;
-    hal_ring(HAL_DEVICE_DMA_START);
-    return !self->registers.result;
-}
-
-bool hal_dma_wait(struct hal_device_transfer *transfer) {
-    struct hal_hart *self = hal_self;
-    if (hal_has_device(self)) {
-        self->registers.argument[0] = (uintptr_t)transfer;
-        hal_ring(HAL_DEVICE_DMA_WAIT);
-        return !self->registers.result;
-    }
-    for (size_t row = 0; row < transfer->rows; row++)
-        __builtin_memmove((void *)(uintptr_t)(transfer->to + row * transfer->to_stride),
-                          (const void *)(uintptr_t)(transfer->from + row * transfer->from_stride),
-                          (size_t)transfer->row_bytes);
-    self->bytes_copied += transfer->rows * transfer->row_bytes;
-    return true;
 }

@@ -9,7 +9,23 @@ enum { WATCHES_A_SECOND = 4 };
 
 static hal_word_t deadlocked;
 
+static void wake_by_unit(size_t first, size_t end) {
+    size_t self = hal_self->index;
+    if (self < first || self >= end) {
+        hal_board_wake(first, end - first);
+        return;
+    }
+    if (first < self)
+        hal_board_wake(first, self - first);
+    if (self + 1 < end)
+        hal_board_wake(self + 1, end - self - 1);
+}
+
 void hal_native_wake(size_t first, size_t count) {
+    if (HAL_BOARD_HAS_WAKE_UNIT) {
+        wake_by_unit(first, first + count);
+        return;
+    }
     for (size_t i = first; i < first + count; i++) {
         struct hal_hart *hart = hal_machine.harts[i];
         /* Releases what the sleeper was waiting for. */
@@ -43,8 +59,21 @@ static bool tell_of_deadlock(struct hal_hart *self) {
     return false;
 }
 
-bool hal_native_sleep(uint64_t deadline) {
+void hal_wake_self(struct hal_hart *self) {
+    if (hal_has_device(self))
+        hal_ring(HAL_DEVICE_WAKE_SELF);
+    else if (HAL_BOARD_HAS_WAKE_UNIT)
+        hal_board_wake(self->index, 1);
+    else
+        hal_swap(&self->sleep_state, WOKEN);
+}
+
+bool hal_native_sleep(uint64_t deadline) __attribute__((weak, alias("hal_sleep_on_board")));
+
+bool hal_sleep_on_board(uint64_t deadline) {
     struct hal_hart *self = hal_self;
+    if (HAL_BOARD_HAS_WAKE_UNIT)
+        return hal_board_sleep(self, deadline);
     bool watches =
         deadline == HAL_NEVER && self->index == hal_machine.main_hart && !self->knows_of_deadlock;
     hal_word_t asleep = deadline == HAL_NEVER ? ASLEEP : ASLEEP_WITH_DEADLINE;
@@ -54,7 +83,7 @@ bool hal_native_sleep(uint64_t deadline) {
     hal_store(&self->sleeps, hal_load(&self->sleeps) + 1);
     /* Not a swap: a hart that has been woken must never look asleep to the census. */
     if (hal_compare_swap(&self->sleep_state, AWAKE, asleep) == AWAKE) {
-        while (hal_load(&self->sleep_state) != WOKEN &&
+        while (hal_load(&self->sleep_state) != WOKEN && !hal_is_pending(self->external) &&
                (deadline == HAL_NEVER || hal_board_cycles() < deadline)) {
             if (watches && hal_board_cycles() >= self->watchdog) {
                 if (is_deadlocked())

@@ -21,3 +21,11 @@
     la gp, __global_pointer$
     .option pop
 .endm
+
+#if __riscv_flen == 64
+#define LOAD_FLOAT fld
+#define STORE_FLOAT fsd
+#else
+#define LOAD_FLOAT flw
+#define STORE_FLOAT fsw
+#endif

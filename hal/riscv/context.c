@@ -1,5 +1,5 @@
 /* Creates thread contexts, and prints their stacks for backtraces. */
-#include "hal/hal.h"
+#include "hal/riscv/pmp.h"
 
 enum { STACK_ALIGNMENT = 16, MAX_WORDS = 400 };
 
@@ -31,6 +31,23 @@ bool hal_context_make(struct hal_context *context, void *stack, size_t size, voi
         .s = {0, (uintptr_t)entry, (uintptr_t)argument},
     };
     return true;
+}
+
+/* MPRV has loads and stores checked as those of user mode, to which unlocked entries apply too. But
+ * they would also be translated, so an image that has a page table does without. */
+void hal_guard_thread(struct hal_range guard) {
+    enum { MODIFY_PRIVILEGE = 1 << 17 };
+    if (!HAL_BOARD_WIDE_GUARD || hal_csr_read(satp))
+        return;
+    hal_csr_write(pmpaddr4, guard.start >> 2);
+    hal_csr_write(pmpaddr5, guard.end >> 2);
+    if (!(hal_csr_read(mstatus) & MODIFY_PRIVILEGE)) {
+        hal_pmp_allow_user_mode();
+        hal_pmp_configure_upper(HAL_PMP_TOP_OF_RANGE << 8);
+    }
+    hal_csr_clear(mstatus, HAL_STATUS_PREVIOUS_MODE);
+    hal_csr_set(mstatus, MODIFY_PRIVILEGE);
+    __asm__ volatile("sfence.vma" : : : "memory");
 }
 
 void hal_trace_of(const struct hal_context *context, struct hal_trace *trace) {

@@ -42,6 +42,21 @@ static inline bool hal_stack_is_below(const void *limit) {
     return sp < (uintptr_t)limit;
 }
 
+HAL_INLINE unsigned long hal_interrupts_mask(void) {
+    unsigned long status;
+    __asm__ volatile("csrrci %0, " HAL_TEXT(HAL_CSR(status)) ", %1"
+                     : "=r"(status)
+                     : "i"(HAL_STATUS_INTERRUPTS_ON)
+                     : "memory");
+    return status & HAL_STATUS_INTERRUPTS_ON;
+}
+
+HAL_INLINE void hal_interrupts_restore(unsigned long state) {
+    hal_csr_set(HAL_CSR(status), state);
+}
+
+#define hal_is_pending(interrupts) (HAL_BOARD_IRQS && hal_csr_read(HAL_CSR(ip)) & (interrupts))
+
 /* The interrupts that would end a `wfi` now. Only selftest asks. */
 #define hal_pending_interrupts() (hal_csr_read(HAL_CSR(ip)) & hal_csr_read(HAL_CSR(ie)))
 #define HAL_PENDING_SOFTWARE HAL_IE_SOFTWARE

@@ -8,11 +8,16 @@
 #define HAL_CSR(name) s##name
 #define HAL_IE_SOFTWARE 0x2
 #define HAL_IE_TIMER 0x20
+#define HAL_IE_EXTERNAL 0x200
+#define HAL_STATUS_INTERRUPTS_ON 0x2
 #else
 #define HAL_CSR(name) m##name
 #define HAL_IE_SOFTWARE 0x8
 #define HAL_IE_TIMER 0x80
+#define HAL_IE_EXTERNAL 0x800
+#define HAL_STATUS_INTERRUPTS_ON 0x8
 #endif
+#define HAL_STATUS_PREVIOUS_MODE 0x1800
 #define HAL_STATUS_FPU_ON 0x2000
 #define HAL_STATUS_FPU_DIRTY 0x6000
 #define HAL_STATUS_VECTOR_ON 0x200
@@ -30,6 +35,10 @@
     })
 #define hal_csr_write(name, value)                                                                 \
     __asm__ volatile("csrw " HAL_TEXT(name) ", %0" : : "r"(value) : "memory")
+#define hal_csr_set(name, bits)                                                                    \
+    __asm__ volatile("csrs " HAL_TEXT(name) ", %0" : : "rK"(bits) : "memory")
+#define hal_csr_clear(name, bits)                                                                  \
+    __asm__ volatile("csrc " HAL_TEXT(name) ", %0" : : "rK"(bits) : "memory")
 
 /* A 64-bit counter in two halves: read again if the low one has carried in between. */
 #define hal_read_halves(high, low)                                                                 \

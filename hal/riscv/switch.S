@@ -11,14 +11,6 @@
 #define FS0 (16 * HAL_WORD)
 #define VECTORS (FS0 + 12 * 8)
 
-#if __riscv_flen == 64
-#define LOAD_FLOAT fld
-#define STORE_FLOAT fsd
-#else
-#define LOAD_FLOAT flw
-#define STORE_FLOAT fsw
-#endif
-
 .macro move_registers word, float, context
     \word ra, RA(\context)
     \word sp, SP(\context)
@@ -72,6 +64,8 @@ switch_vectors:
     beq a0, a1, 1f              /* from hal_switch_for_good */
 
     addi t0, sp, -32
+    slli t3, t1, 2
+    sub sp, t0, t3              /* so that an interrupt's frame goes below all that */
     csrr t3, vl
     csrr t4, vtype
     csrr t5, vcsr
@@ -103,13 +97,12 @@ end hal_switch
 function hal_switch_for_good
     .cfi_undefined ra
     mv s0, a0
-    HAL_LOAD sp, SP(s0)
 #ifdef HAL_VECTOR
     ld t0, VECTORS(s0)
-    beqz t0, 1f
-    mv sp, t0
-1:
+    bnez t0, 1f
 #endif
+    HAL_LOAD t0, SP(s0)
+1:  mv sp, t0
     HAL_LOAD t0, %tprel_lo(hal_self)(tp)
     marker HAL_EVENT_EXIT
     HAL_LOAD tp, HAL_WORD(t0)   /* the hart's own TLS: the caller's is about to be freed */

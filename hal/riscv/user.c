@@ -1,5 +1,7 @@
 #include "hal/riscv/user.h"
 
+#include "hal/riscv/pmp.h"
+
 _Static_assert(offsetof(struct hal_user_frame, registers.f) == HAL_USER_FLOATS, "see user_trap.S");
 _Static_assert(offsetof(struct hal_user_frame, registers.fcsr) == HAL_USER_FCSR, "likewise");
 _Static_assert(offsetof(struct hal_user_frame, kernel_tp) == HAL_USER_KERNEL_TP, "likewise");
@@ -13,12 +15,9 @@ __thread uintptr_t hal_user_sp HAL_HOT_TLS;
 void hal_user_trap(void);
 
 static void prepare_user_mode(void) {
-    enum { ALL_ACCESSES = 0x1f, PREVIOUS_MODE = 0x1800 };
-    /* Without a PMP entry, user mode could reach nothing. Entries 0 and 1 guard the stack. */
-    hal_csr_write(pmpaddr2, -1L);
-    hal_csr_write(pmpcfg0, hal_csr_read(pmpcfg0) | ALL_ACCESSES << 16);
-    __asm__ volatile("csrc mstatus, %0" : : "r"(PREVIOUS_MODE)); /* mret leaves it so, too */
-    hal_board_acknowledge(hal_self); /* the interrupt that started the hart */
+    hal_pmp_allow_user_mode();
+    hal_csr_clear(mstatus, HAL_STATUS_PREVIOUS_MODE); /* mret leaves it so, too */
+    hal_board_acknowledge(hal_self);                  /* the interrupt that started the hart */
 }
 
 /* Loads a byte of each page, in user mode, before there is a page table. */
@@ -46,18 +45,9 @@ void hal_user_start(const void *page_table) {
 }
 
 void hal_user_reload_floats(void) {
-    __asm__ volatile("csrs mstatus, %0" : : "r"(HAL_STATUS_FPU_DIRTY));
+    hal_csr_set(mstatus, HAL_STATUS_FPU_DIRTY);
 }
 
 void hal_user_flush(void) {
     __asm__ volatile("sfence.vma\nfence.i" : : : "memory");
-}
-
-void hal_user_interrupt(unsigned index) {
-    if (!hal_has_device(hal_self)) {
-        hal_board_interrupt(hal_machine.harts[index]->id);
-        return;
-    }
-    hal_self->registers.argument[0] = index;
-    hal_ring(HAL_DEVICE_INTERRUPT);
 }

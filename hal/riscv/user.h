@@ -49,10 +49,6 @@ void hal_user_reload_floats(void);
 
 /* Makes this hart see the page table, and the code in memory, as they are now. */
 void hal_user_flush(void);
-
-/* Makes a hart trap if it is in user mode, or else when it next is. */
-void hal_user_interrupt(unsigned index);
-void hal_board_acknowledge(struct hal_hart *self);
 #endif
 
 #endif

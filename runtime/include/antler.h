@@ -21,6 +21,7 @@ extern "C" {
 #include <antler/fork.h>
 #include <antler/hart_set.h>
 #include <antler/heap.h>
+#include <antler/irq.h>
 #include <antler/lock.h>
 #include <antler/mailbox.h>
 #include <antler/mutex.h>
@@ -30,6 +31,7 @@ extern "C" {
 #include <antler/spawn.h>
 #include <antler/team.h>
 #include <antler/thread.h>
+#include <antler/timer.h>
 #include <antler/variable.h>
 
 #ifdef __cplusplus

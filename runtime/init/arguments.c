@@ -21,6 +21,7 @@ static const struct {
     {"--log=", .number = &ant__options.log},
     {"--lock-waits=", .number = &ant__options.lock_waits},
     {"--shuffle=", .number = &ant__options.shuffle},
+    {"--time-slice=", .number = &ant__options.time_slice},
     {"--env=", .number = &ant__options.variables},
     {"--format=", .text = &ant__options.format},
     {"--chip=", .text = &ant__options.chip},

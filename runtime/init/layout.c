@@ -18,6 +18,7 @@ enum {
     HART_HEAP_PART = 16,
     SMALLEST_HART_HEAP = 512,
     LARGEST_HART_HEAP = 8192,
+    AMPLE_RAM = 1 << 30,
 };
 
 /* Memory that is handed out from the bottom, for good. */
@@ -49,6 +50,19 @@ static struct heap *take_rest_as_heap(struct extent *extent) {
     return ant__heap_create(start, extent->end - (uintptr_t)start);
 }
 
+/* The run takes the first harts of the board's first clusters. */
+static void choose_harts(unsigned board_harts) {
+    enum { EACH = HAL_BOARD_CLUSTER_HARTS };
+    for (unsigned i = 0; i < ant__all_clusters(); i++) {
+        const struct cluster_entry *entry = &ant__chip.entries[i];
+        if (entry->harts > EACH || i * EACH + entry->harts > board_harts)
+            ant__refuse("the board has %u harts in clusters of %u, and so no cluster %u of %u",
+                        board_harts, EACH, i, entry->harts);
+        for (unsigned hart = 0; hart < entry->harts; hart++)
+            hal_machine.ids[entry->first_hart + hart] = hal_machine.ids[i * EACH + hart];
+    }
+}
+
 static void divide_harts(void) {
     const struct options *options = &ant__options;
     if (options->io_harts >= hal_machine.hart_count)
@@ -56,8 +70,9 @@ static void divide_harts(void) {
                     hal_machine.hart_count);
     unsigned harts = hal_machine.hart_count - (unsigned)options->io_harts;
     size_t clusters = options->clusters;
-    if (!clusters && options->cluster_harts)
-        clusters = (harts - 1) / options->cluster_harts + 1;
+    size_t each = HAL_BOARD_CLUSTER_HARTS ? HAL_BOARD_CLUSTER_HARTS : options->cluster_harts;
+    if (!clusters && each)
+        clusters = (harts - 1) / each + 1;
     if (!clusters || clusters > harts)
         ant__refuse("%u compute harts cannot make %zu clusters", harts, clusters);
 
@@ -107,14 +122,25 @@ static struct extent take_stacks(struct extent *scratch, const struct cluster_en
     return (struct extent){start, start + (size_t)bytes};
 }
 
+/* A large frame steps over a page. Without the device, scratch is RAM like any other, so the stack
+ * can move to where there is room for more. Its place in scratch stays unused, which leaves the
+ * heaps the same as with the device. */
+static bool has_wide_guards(void) {
+    size_t ram = hal_machine.ram_end - hal_machine.ram_start;
+    return HAL_BOARD_WIDE_GUARD && hal_timing() == HAL_NATIVE && ram >= AMPLE_RAM &&
+           ram / 4 / hal_machine.hart_count >= HAL_BOARD_WIDE_GUARD + ant__options.stack;
+}
+
 static void place_stack(struct hal_hart *hart, unsigned index, struct extent *stacks) {
     size_t size = align_up(ant__options.stack, LINE);
     bool apart = has_main_stack(index);
     if (apart)
         size = ant__main_stack(ant__main_stack_size, size, ant__dram_longest_run());
-    hart->guard_size = GUARD;
-    hart->stack_bottom =
-        (uintptr_t)take(apart ? DRAM : stacks, GUARD + size, STACK_ALIGNMENT) + GUARD;
+    bool is_wide = has_wide_guards();
+    hart->guard_size = is_wide ? HAL_BOARD_WIDE_GUARD : GUARD;
+    hart->stack_bottom = (uintptr_t)take(apart || is_wide ? DRAM : stacks, hart->guard_size + size,
+                                         STACK_ALIGNMENT) +
+                         hart->guard_size;
     hart->stack_top = hart->stack_bottom + size;
 }
 
@@ -137,8 +163,6 @@ static void make_hart(struct extent *scratch, struct cluster *cluster, unsigned 
     hart->cluster_offset = ant__chip.entries[cluster->index].offset;
     hart->run_queue.last = hart->primary.next = &hart->primary;
     hart->primary.hart = hart;
-    ant__set_stack(&hart->primary, (void *)hart->hal.stack_bottom,
-                   hart->hal.stack_top - hart->hal.stack_bottom);
     ant__tasks_init_hart(hart, chip_tasks, take(scratch, heap_size, LINE), heap_size);
     *ant__per_hart(ant__hart_heap, hart) =
         ant__heap_create(take(scratch, heap_size, LINE), heap_size);
@@ -156,7 +180,9 @@ static struct chip_tasks *make_chip_tasks(struct extent *scratch) {
 
 static void make_cluster(unsigned index) {
     static struct chip_tasks *chip_tasks;
-    uintptr_t start = hal_machine.scratch_start + index * hal_machine.scratch_stride;
+    uintptr_t start = HAL_BOARD_SCRATCH_SIZE
+                          ? hal_board_scratch(index)
+                          : hal_machine.scratch_start + index * hal_machine.scratch_stride;
     struct extent scratch = {start, start + ant__chip.scratch_size};
     struct cluster_entry *entry = &ant__chip.entries[index];
     struct extent stacks = take_stacks(&scratch, entry);
@@ -179,6 +205,7 @@ static void make_cluster(unsigned index) {
 }
 
 void ant__lay_out(void) {
+    unsigned board_harts = hal_machine.hart_count;
     ant__read_options(hal_machine.arguments);
     if (ant__options.stack < SMALLEST_STACK)
         ant__refuse("a stack needs at least %u bytes, not %zu", SMALLEST_STACK, ant__options.stack);
@@ -186,6 +213,11 @@ void ant__lay_out(void) {
         ant__refuse("a stack or a scratch cannot take half of all addresses");
     ant__dram_init();
     divide_harts();
+    if (HAL_BOARD_CLUSTER_HARTS)
+        choose_harts(board_harts);
+    if (HAL_BOARD_SCRATCH_SIZE && ant__options.scratch > HAL_BOARD_SCRATCH_SIZE)
+        ant__refuse("SCRATCH=%zu, but the board's scratchpads have %u bytes", ant__options.scratch,
+                    (unsigned)HAL_BOARD_SCRATCH_SIZE);
 
     ant__chip.scratch_size = ant__options.scratch;
     hal_machine.scratch_stride = ant__scratch_stride(ant__chip.scratch_size);

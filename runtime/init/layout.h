@@ -3,14 +3,14 @@
 #ifndef RUNTIME_INIT_LAYOUT_H
 #define RUNTIME_INIT_LAYOUT_H
 
-#include "hal/hal.h"
+#include "runtime/kernel/thread.h"
 
 enum {
     LINE = 64,
     PAGE = 4096,
     /* A whole page, for QEMU stops all harts for an atomic on a page that is partly guarded, and
      * the chip model's waiting harts cannot stop. */
-    GUARD = HAL_BOARD_GUARDS_STACKS ? PAGE : 0,
+    GUARD = HAL_BOARD_GUARDS_STACKS ? PAGE : ANT__GUARD_ZONE,
     STACK_ALIGNMENT = HAL_BOARD_GUARDS_STACKS ? PAGE : LINE,
     MAIN_STACK_PART = 4, /* of RAM, at most */
 };
@@ -19,9 +19,10 @@ static inline uintptr_t align_up(uintptr_t value, size_t alignment) {
     return (value + alignment - 1) & ~(uintptr_t)(alignment - 1);
 }
 
-/* An odd number of pages, or the scratch areas would collide in an emulator's TLB. */
+/* What a scratch takes of RAM: an odd number of pages, or they would collide in an emulator's TLB.
+ */
 static inline size_t ant__scratch_stride(size_t scratch) {
-    return align_up(scratch, PAGE) | PAGE;
+    return HAL_BOARD_SCRATCH_SIZE ? 0 : align_up(scratch, PAGE) | PAGE;
 }
 
 static inline size_t ant__stack_room(size_t stack) {

@@ -33,6 +33,13 @@ void ant_dma_wait(ant_dma_t *dma) {
     finish(&dma->transfer);
 }
 
+bool ant_dma_poll(ant_dma_t *dma) {
+    if (dma->transfer.rows && hal_dma_busy_until(&dma->transfer))
+        return false;
+    finish(&dma->transfer);
+    return true;
+}
+
 void ant_dma_copy(void *to, const void *from, size_t size) {
     struct hal_device_transfer transfer;
     start(&transfer, to, 0, from, 0, size, 1);

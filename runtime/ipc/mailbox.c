@@ -6,7 +6,7 @@
 
 #define WORDS (ANT_MESSAGE_MAX / sizeof(hal_word_t))
 
-enum { TICKET = 32 };
+enum { TICKET = 32, RETRY_CYCLES = 2000 };
 
 /* A word of the user's message, whatever its type. */
 typedef hal_word_t __attribute__((may_alias)) alias_t;
@@ -123,6 +123,25 @@ void ant_mailbox_send(ant_mailbox_t *box, const void *message, size_t size) {
     deliver(box, message, size);
 }
 
+/* For a sender that gives up. If no sender is owed a credit any more, its own is on its way. */
+static bool withdraw(ant_mailbox_t *box) {
+    for (hal_word_t credits; (intptr_t)(credits = hal_load(&box->credits)) < 0;)
+        if (hal_compare_swap(&box->credits, credits, credits + 1) == credits)
+            return true;
+    await_credit(box);
+    return false;
+}
+
+bool ant_mailbox_send_until(ant_mailbox_t *box, const void *message, size_t size, uint64_t cycle) {
+    struct wait wait = {"room in the mailbox", box, .deadline = ant__deadline(cycle)};
+    check_size(size);
+    if ((intptr_t)hal_fetch_add(&box->credits, (hal_word_t)-1) <= 0 &&
+        !ant__semaphore_wait(&box->freed, &wait) && withdraw(box))
+        return false;
+    deliver(box, message, size);
+    return true;
+}
+
 bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size) {
     check_size(size);
     for (hal_word_t credits = hal_load_acquire(&box->credits); (intptr_t)credits > 0;) {
@@ -139,6 +158,10 @@ bool ant_mailbox_try_send(ant_mailbox_t *box, const void *message, size_t size) 
 static inline void check_receiver(const ant_mailbox_t *box) {
     if (box->cluster != ant_cluster())
         ant_panic("it receives from a mailbox of cluster %u", box->cluster);
+}
+
+static inline hal_word_t *next_future(ant_mailbox_t *box) {
+    return &box->slots[box->received & box->mask].future;
 }
 
 /* Takes the next message and lets the next receiver in. */
@@ -169,7 +192,7 @@ bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, siz
     check_receiver(box);
     if (!ant_try_lock(&box->receiving))
         return false;
-    if (!hal_load(&box->slots[box->received & box->mask].future)) {
+    if (!hal_load(next_future(box))) {
         ant_unlock(&box->receiving);
         return false;
     }
@@ -177,4 +200,48 @@ bool ant_mailbox_try_receive(ant_mailbox_t *box, void *message, size_t room, siz
     if (size)
         *size = received;
     return true;
+}
+
+/* Sleeps once, unless one of the mailboxes has a message. It is the receiver of each meanwhile, and
+ * comes back soon for any that has another. */
+static void await_any(ant_mailbox_t *const *boxes, size_t count, uint64_t deadline) {
+    ant_mailbox_t *held[ANT_MAILBOXES_AT_ONCE];
+    hal_word_t *futures[ANT_MAILBOXES_AT_ONCE];
+    struct wait wait = {"a message in the mailbox", *boxes, .for_data = true, .deadline = deadline};
+    bool has_message = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!ant_try_lock(&boxes[i]->receiving))
+            continue;
+        held[wait.future_count] = boxes[i];
+        has_message |= ant__future_watch(futures[wait.future_count++] = next_future(boxes[i])) != 0;
+    }
+    wait.futures = wait.future_count ? futures : NULL;
+    uint64_t soon = hal_cycles() + RETRY_CYCLES;
+    if (wait.future_count < count && (!deadline || soon < deadline))
+        wait.deadline = soon;
+    wait.polls = hal_self->spins; /* the caller has just looked */
+    if (!has_message)
+        ant__wait(&wait);
+    while (wait.future_count--) {
+        ant__future_unwatch(futures[wait.future_count]);
+        ant_unlock(&held[wait.future_count]->receiving);
+    }
+}
+
+int ant_mailbox_receive_any(ant_mailbox_t *const *boxes, size_t count, void *message, size_t room,
+                            size_t *size, uint64_t cycle) {
+    if (!count || count > ANT_MAILBOXES_AT_ONCE)
+        ant_panic("it waits for %zu mailboxes, not 1 to %u", count, ANT_MAILBOXES_AT_ONCE);
+    for (uint64_t deadline = ant__deadline(cycle);; await_any(boxes, count, deadline)) {
+        for (size_t i = 0; i < count; i++)
+            if (ant_mailbox_try_receive(boxes[i], message, room, size))
+                return (int)i;
+        if (ant__is_past(deadline))
+            return -1;
+    }
+}
+
+bool ant_mailbox_receive_until(ant_mailbox_t *box, void *message, size_t room, size_t *size,
+                               uint64_t cycle) {
+    return ant_mailbox_receive_any(&box, 1, message, room, size, cycle) == 0;
 }

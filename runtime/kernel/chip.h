@@ -52,6 +52,12 @@ struct hart {
     struct run_queue run_queue;
     struct ant__thread primary;
 
+    /* For irq/. Only the hart itself touches these, with interrupts masked. */
+    ant_timer_t *timers;  /* the earliest first */
+    ant_timer_t *handled; /* the `repeats` of the one whose handler runs, or NULL */
+    uintptr_t claimed;    /* the line whose handler runs, plus 1; or 0 */
+    unsigned lines;       /* that it takes */
+
     /* For spinlock.c. */
     hal_word_t next_in_line, first_in_line;
     bool slept_for_spinlock;
@@ -98,6 +104,10 @@ static inline bool ant__is_primary(const struct ant__thread *thread) {
 
 static inline bool ant__in_thread(void) {
     return ant__current != &ant__self()->primary;
+}
+
+static inline bool ant__in_handler(const struct hart *self) {
+    return HAL_BOARD_HAS_INTERRUPTS && self->hal.handler_frame;
 }
 
 /* Whether the program has ever created one. If not, every waiter has its hart to itself. */

@@ -37,6 +37,9 @@ void ant__console_switch(enum channel channel);
 /* After that: says that the run has ended, and ends it. */
 _Noreturn void ant__console_exit(int status);
 
+/* In panic.c. The same, but the run fails if a hart's stack has overflowed unnoticed. */
+_Noreturn void ant__exit(int status);
+
 /* This and ant__console_print() are for after that. <antler/panic.h> lists the conversions. */
 void ant__console_format(const char *format, va_list arguments);
 

@@ -11,6 +11,7 @@ struct options {
     size_t clusters; /* 0: as many as cluster_harts asks for */
     size_t cluster_harts, io_harts, scratch, stack;
     size_t log, lock_waits, shuffle; /* the last is its seed + 1, and is only reported */
+    size_t time_slice;               /* its cycles + 1; 0 for a millisecond's */
     size_t has_proxy;                /* the host carries out system calls */
     const char *format, *chip, *chip_crc32, *set;
     char *program_words;

@@ -54,7 +54,7 @@ static const struct ant__thread *begin(void) {
 
 /* Debuggers stop here. */
 __attribute__((noinline)) void ant__failed(void) {
-    ant__console_exit(ANT_STATUS_PANIC);
+    ant__exit(ANT_STATUS_PANIC);
 }
 
 static _Noreturn void end(const struct ant__thread *thread, const struct hal_trace *trace) {
@@ -87,10 +87,29 @@ void ant__panic_on_lock(const char *action, const void *lock, hal_word_t owner) 
     end_here(thread);
 }
 
+static bool has_told_of_overflow;
+
 static void print_overflow(const struct ant__thread *thread) {
+    has_told_of_overflow = true;
     ant__console_print("stack overflow: it has %zu bytes; %s",
                        (size_t)(thread->stack_top - (uintptr_t)thread->canary),
-                       thread->stack_top == hal_self->stack_top ? "raise STACK" : "give it more");
+                       thread->stack_top == thread->hart->hal.stack_top ? "raise STACK"
+                                                                        : "give it more");
+}
+
+/* A stack that overflows runs into those of the harts before it, so the last is to blame. */
+void ant__exit(int status) {
+    for (unsigned i = hal_self ? hal_machine.hart_count : 0; i-- && !has_told_of_overflow;) {
+        const struct ant__thread *thread = &ant__hart(i)->primary;
+        if (!thread->zone || !ant__has_damaged_zone(thread))
+            continue;
+        ant__console_switch(CHANNEL_FAULT);
+        ant__console_print("antler: hart %u: ", i);
+        print_overflow(thread);
+        ant__console_print("\n");
+        status = ANT_STATUS_PANIC;
+    }
+    ant__console_exit(status);
 }
 
 void ant__overflow(void) {
@@ -101,7 +120,10 @@ void ant__overflow(void) {
 
 void ant__trap(const char *cause, uintptr_t value, const struct hal_trace *trace) {
     const struct ant__thread *thread = begin();
-    if (thread && (!cause || ant__has_overflowed(thread)))
+    if (thread &&
+        (!cause ||
+         (HAL_BOARD_WIDE_GUARD && value >= thread->guard.start && value < thread->guard.end) ||
+         ant__has_damaged_zone(thread)))
         print_overflow(thread);
     else
         ant__console_print("%s (%p)", cause, (void *)value);

@@ -1,9 +1,10 @@
-/* Each hart's cooperative scheduler.
+/* Each hart's scheduler.
  *
  * Ready threads form a ring, where a yield is one step round. A blocked thread is in no list but
  * those of the things that can wake it. A thread blocks only if another is ready, so the ring is
  * never empty. Only the hart itself touches its ring and its timers: other harts push the threads
- * that they wake onto `woken`, and set `need_resched`. */
+ * that they wake onto `woken`, and set `need_resched`. So do the hart's own interrupt handlers, and
+ * a thread is never pre-empted in here. */
 #include "runtime/kernel/scheduler.h"
 
 #include "runtime/kernel/variables.h"
@@ -33,7 +34,7 @@ static void make_ready(struct hart *self, struct ant__thread *thread) {
 
 static void send_to_its_hart(struct ant__thread *thread) {
     struct hart *hart = thread->hart;
-    if (hart == ant__self()) {
+    if (hart == ant__self() && !ant__in_handler(hart)) {
         make_ready(hart, thread);
         return;
     }
@@ -118,6 +119,13 @@ static OUT_OF_LINE void expire_timers(struct run_queue *queue) {
 
 /* ---- Switching ---- */
 
+static inline void switch_to(const struct hart *hart, struct ant__thread *self,
+                             struct ant__thread *next) {
+    if (HAL_BOARD_WIDE_GUARD && unlikely(!hal_has_device(&hart->hal)))
+        hal_guard_thread(next->guard);
+    hal_switch(&self->hal, &next->hal);
+}
+
 static bool has_global_threads(const struct hart *self) {
     return self->hal.index < ant__chip.harts && hal_load(&ant__in_root(global_queue)->first);
 }
@@ -187,19 +195,22 @@ static bool watch_as_hart(hal_word_t *future, const struct ant__thread *self) {
 
 static void switch_until_woken(struct ant__thread *self, const struct wait *wait) {
     struct ant__thread *next = self->hart->run_queue.last->next = self->next;
+    hal_word_t *const *futures = wait->future_count ? wait->futures : &wait->future;
+    unsigned future_count = wait->future_count ? wait->future_count : wait->future != NULL;
     hal_event_store(HAL_EVENT_BLOCK, self, &self->wake_state, BLOCKED);
-    if (wait->future)
-        watch_as_thread(wait->future, self);
+    for (unsigned i = 0; i < future_count; i++)
+        watch_as_thread(futures[i], self);
     if (wait->queue)
         watch_as_thread(&self->waiter.future, self);
     if (wait->deadline)
         start_timer(self, wait->deadline);
 
-    hal_switch(&self->hal, &next->hal);
+    switch_to(self->hart, self, next);
 
-    unsigned wake_ups = (wait->future && watch_as_hart(wait->future, self)) +
-                        (wait->queue && watch_as_hart(&self->waiter.future, self)) +
+    unsigned wake_ups = (wait->queue && watch_as_hart(&self->waiter.future, self)) +
                         (wait->deadline && !stop_timer(self));
+    for (unsigned i = 0; i < future_count; i++)
+        wake_ups += watch_as_hart(futures[i], self);
     /* A second waker may have set its future, and not yet counted itself. The thread must not block
      * again, or end, until it has. */
     while (hal_load_acquire(&self->wake_state) < (hal_word_t)wake_ups * WAKE_UP)
@@ -230,25 +241,38 @@ static void block(const struct wait *wait) {
 }
 
 static OUT_OF_LINE void update_and_yield(struct hart *hart, struct ant__thread *self) {
+    ant__refuse_in_handler(hart);
     hal_swap(&hart->need_resched, false);
     hart->slept_for_spinlock = false; /* a wait that the caller is in will test again anyway */
     update(hart, true);
     hart->run_queue.last = self;
     if (self->next != self)
-        hal_switch(&self->hal, &self->next->hal);
+        switch_to(hart, self, self->next);
 }
 
 void ant_thread_yield(void) {
     struct hart *hart = ant__self();
     struct ant__thread *self = ant__current;
     ANT__ASSERT(!hart->spinlocks_held);
-    ant__check_stack(self);
+    if (!HAL_BOARD_WIDE_GUARD) /* or else the device or PMP has been watching */
+        ant__check_stack(self);
     if (self->next == self || !hart->run_queue.switches--) {
         update_and_yield(hart, self);
         return;
     }
     hart->run_queue.last = self;
-    hal_switch(&self->hal, &self->next->hal);
+    switch_to(hart, self, self->next);
+}
+
+void ant__preempt(void) {
+    struct hart *hart = ant__self();
+    struct ant__thread *self = ant__current;
+    if (unlikely(ant__may_have_woken(&hart->run_queue))) {
+        update_and_yield(hart, self);
+        return;
+    }
+    hart->run_queue.last = self;
+    switch_to(hart, self, self->next);
 }
 
 /* ---- A thread's start and end ---- */
@@ -304,6 +328,7 @@ void ant__thread_post(struct ant__thread *thread) {
 void ant__thread_begin(struct ant__thread *self) {
     hal_self = &self->hart->hal;
     ant__current = self;
+    hal_stack_limit = (uintptr_t)self->canary;
     self->link = &self->hart->run_queue.threads;
     if ((self->sibling = *self->link))
         self->sibling->link = &self->sibling;
@@ -313,7 +338,7 @@ void ant__thread_begin(struct ant__thread *self) {
 /* Takes the calling thread off its hart. Returns the thread to switch to. */
 static struct ant__thread *leave_hart(struct ant__thread *self) {
     struct hart *hart = self->hart;
-    ant__check_stack(self);
+    ant__check_guard_zone(self);
     ant__wait_leave_queue();
     if ((*self->link = self->sibling))
         self->sibling->link = self->link;
@@ -329,11 +354,14 @@ static struct ant__thread *leave_hart(struct ant__thread *self) {
 }
 
 void ant__thread_end(void (*last)(void *), void *argument) {
-    hal_switch_for_good(&leave_hart(ant__current)->hal, last, argument);
+    struct ant__thread *next = leave_hart(ant__current);
+    if (HAL_BOARD_WIDE_GUARD && !hal_has_device(hal_self))
+        hal_guard_thread(next->guard);
+    hal_switch_for_good(&next->hal, last, argument);
 }
 
 void ant__thread_suspend(void) {
     struct ant__thread *self = ant__current;
-    hal_switch(&self->hal, &leave_hart(self)->hal);
+    switch_to(ant__self(), self, leave_hart(self));
     ant__thread_begin(self);
 }

@@ -26,6 +26,11 @@ void ant__thread_suspend(void);
  * side by side, where the caller would need several trips across the network for each thread. */
 void ant__wake_blocked_on(unsigned first, unsigned harts);
 
+/* Whether a thread that is not in the ring may have become ready. */
+static inline bool ant__may_have_woken(const struct run_queue *queue) {
+    return hal_load(&queue->woken) | (hal_word_t)queue->timers | hal_load(&queue->blocked.first);
+}
+
 /* Yields, if another thread here may be able to run. For where a program may be polling. */
 static inline void ant__yield_if_needed(void) {
     if (unlikely(hal_load(&ant__self()->need_resched)))

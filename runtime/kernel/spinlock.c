@@ -71,7 +71,9 @@ void ant__spin_wait_in_line(struct ant__spinlock *lock) {
 }
 
 void ant__spin_wait(struct ant__spinlock *lock) {
-    for (unsigned polls = hal_self->spins; polls; polls--)
+    /* A handler cannot join the line, as the code that it has interrupted may be in one. */
+    for (unsigned polls = hal_self->spins; polls || ant__in_handler(ant__self());
+         polls -= polls > 0)
         if (!ant__spin_is_locked(lock) && ant__spin_try_lock(lock))
             return;
     ant__spin_wait_in_line(lock);

@@ -1,7 +1,8 @@
 /* The spinlock, which guards the runtime's own state.
  *
- * It never switches threads: a waiter keeps its hart, and so must the holder. Nor can an interrupt
- * come between, since harts run with interrupts masked. docs/architecture.md has the lock order. */
+ * It never switches threads: a waiter keeps its hart, and so must the holder. Nor is a thread
+ * pre-empted in the runtime. A lock that interrupt handlers take is held with interrupts masked.
+ * docs/architecture.md has the lock order. */
 #ifndef RUNTIME_KERNEL_SPINLOCK_H
 #define RUNTIME_KERNEL_SPINLOCK_H
 
@@ -33,6 +34,12 @@ ANT__INLINE void ant__spin_lock(struct ant__spinlock *lock) {
 static inline void ant__spin_lock_fair(struct ant__spinlock *lock) {
     if (unlikely(hal_load(&lock->word) || !ant__spin_try_lock(lock)))
         ant__spin_wait_in_line(lock);
+}
+
+static inline unsigned long ant__spin_lock_masked(struct ant__spinlock *lock) {
+    unsigned long interrupts = hal_interrupts_mask();
+    ant__spin_lock(lock);
+    return interrupts;
 }
 
 /* The lock may be freed as soon as the atomic is done. */

@@ -11,6 +11,7 @@ void ant__wait_asleep(bool for_data, uint64_t deadline) {
 }
 
 void ant__wait_slowly(struct wait *wait) {
+    ant__refuse_in_handler(ant__self());
     ant__wait_begin(wait->name, wait->object);
     wait->may_be_queued = wait->queue;
     /* Acquire: whatever the flag was set for. From here on, a new cause sets it again. */

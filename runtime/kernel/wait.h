@@ -18,7 +18,10 @@ struct wait {
     const void *object;
 
     /* What may end it. Any may be 0. */
-    hal_word_t *future;            /* that the caller has passed to ant__future_watch() */
+    union {
+        hal_word_t *future;         /* that the caller has passed to ant__future_watch() */
+        hal_word_t *const *futures; /* or `future_count` of those */
+    };
     struct ant__wait_queue *queue; /* to join before blocking */
     const void *key;               /* on that queue, if not the thread */
     uint64_t deadline;
@@ -26,6 +29,8 @@ struct wait {
     unsigned polls; /* since the waiter last did any work */
     bool for_data;  /* it counts as communication */
     bool may_be_queued;
+    uint8_t future_count;
+    uint8_t interrupts; /* for ant__wait_queue_block() to restore */
 };
 
 typedef void ant__block_fn(const struct wait *wait);
@@ -36,6 +41,12 @@ void ant__wait_join_queue(struct ant__wait_queue *queue, const void *key);
 void ant__wait_leave_queue(void);
 /* Sleeps without giving up the hart. The deadline may be 0. */
 void ant__wait_asleep(bool for_data, uint64_t deadline);
+
+/* An interrupt sets need_resched, which brings a handler that would wait to where this is. */
+static inline void ant__refuse_in_handler(const struct hart *self) {
+    if (ant__in_handler(self))
+        ant_panic("an interrupt's handler must not wait");
+}
 
 static inline void ant__sleep(bool for_data) {
     if (!hal_sleep(for_data))
@@ -108,6 +119,10 @@ static inline uint64_t ant__deadline(uint64_t cycle) {
     return cycle >= HAL_NEVER / 2 ? 0 : cycle + !cycle;
 }
 
+static inline bool ant__is_past(uint64_t deadline) {
+    return deadline && hal_cycles() >= deadline;
+}
+
 /* ---- Futures ----
  *
  * A future holds 0, then perhaps its waiter's name, and at last a value, which is even and not 0.
@@ -142,6 +157,11 @@ ANT__INLINE void ant__future_set(hal_word_t *future, hal_word_t value) {
 /* Makes the caller its waiter, unless it has one or a value. Returns the old content. */
 static inline hal_word_t ant__future_watch(hal_word_t *future) {
     return hal_compare_swap(future, 0, ant__name_of_hart());
+}
+
+/* The reverse, for a waiter that gives up. Returns whether the value has come. */
+static inline bool ant__future_unwatch(hal_word_t *future) {
+    return ant__is_value(hal_compare_swap(future, ant__name_of_hart(), 0));
 }
 
 /* Waits for the value, as for data. */
@@ -183,8 +203,8 @@ void ant__wait_queue_remove(struct ant__wait_queue *queue, struct ant__waiter *w
 
 /* The rest are for a queue whose lock also guards what is waited for. The caller holds it.
  *
- * Joins the queue, releases the lock, and waits to be woken. Returns false if the deadline came
- * first. */
+ * Joins the queue, releases the lock, restores interrupts, and waits to be woken. Returns false if
+ * the deadline came first. */
 bool ant__wait_queue_block(struct ant__wait_queue *queue, struct wait *wait);
 
 /* Takes up to *count waiters off the queue, oldest first, and counts them off. */

@@ -74,10 +74,13 @@ static bool withdraw(struct ant__wait_queue *queue, const struct ant__waiter *wa
 }
 
 static OUT_OF_LINE bool time_out(struct ant__wait_queue *queue, struct ant__waiter *waiter) {
-    if (hal_compare_swap(&waiter->timeout, ARMED, FIRING) != ARMED)
-        return false;
-    bool has_left = withdraw(queue, waiter);
-    hal_store_release(&waiter->timeout, DISARMED); /* it is done with the queue */
+    unsigned long interrupts = hal_interrupts_mask(); /* a handler may be the waker */
+    bool has_left = false;
+    if (hal_compare_swap(&waiter->timeout, ARMED, FIRING) == ARMED) {
+        has_left = withdraw(queue, waiter);
+        hal_store_release(&waiter->timeout, DISARMED); /* it is done with the queue */
+    }
+    hal_interrupts_restore(interrupts);
     return has_left;
 }
 
@@ -98,8 +101,9 @@ bool ant__wait_queue_block(struct ant__wait_queue *queue, struct wait *wait) {
             hal_store(&ant__chip.has_timed_waits, true);
     }
     ant__spin_unlock(&queue->lock);
+    hal_interrupts_restore(wait->interrupts);
     while (!ant__is_woken(&waiter)) {
-        if (wait->deadline && hal_cycles() >= wait->deadline) {
+        if (ant__is_past(wait->deadline)) {
             if (time_out(queue, &waiter))
                 return false;
             wait->deadline = 0;

@@ -10,8 +10,7 @@ enum { LIMIT_STACK = 3, LIMIT_CORE = 4, LIMIT_FILES = 7, LIMITS = 16 };
 uint64_t linux_stack_size;
 
 int64_t linux_uname(uint64_t to) {
-    static const char names[6][65] = {"Linux",   "antler", "6.1.0", "Antler " ANT_VERSION,
-                                      "riscv64", "(none)"};
+    static const char names[6][65] = {"Linux", "antler", "6.1.0", ANT_VERSION, "riscv64", "(none)"};
     return LINUX_PUT(to, names);
 }
 

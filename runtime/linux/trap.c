@@ -1,6 +1,7 @@
 /* What brings a task from user mode into the kernel: a system call, a fault or an interrupt. */
 #include "runtime/linux/trap.h"
 
+#include "runtime/kernel/irq/slice.h"
 #include "runtime/linux/fault_report.h"
 #include "runtime/linux/memory/memory.h"
 #include "runtime/linux/signals/signals.h"
@@ -74,6 +75,17 @@ static bool read_counter(struct hal_user_registers *registers) {
     return true;
 }
 
+/* Another hart's, for what linux_return_to_user() will see to; or the end of a time slice. */
+static void interrupt(void) {
+    struct hart *self = ant__self();
+    hal_acknowledge(&self->hal);
+    hal_swap(&self->hal.is_interrupted, false);
+    bool gives_way = ant__tick(self, true);
+    hal_set_alarms(&self->hal);
+    if (gives_way)
+        ant__preempt();
+}
+
 void ant__user_trap(struct hal_user_frame *frame, intptr_t cause, uintptr_t value) {
     enum { FIRST_CODE = 1 }; /* ILL_ILLOPC, TRAP_BRKPT and BUS_ADRALN */
     struct hal_user_registers *registers = &frame->registers;
@@ -100,7 +112,7 @@ void ant__user_trap(struct hal_user_frame *frame, intptr_t cause, uintptr_t valu
         break;
     default:
         if (cause < 0)
-            hal_board_acknowledge(hal_self);
+            interrupt();
         else
             signal_or_fail(LINUX_SIGBUS, FIRST_CODE, value, "SIGBUS: misaligned access");
     }

@@ -3,6 +3,8 @@
  */
 #include <stdio.h>
 
+#include "runtime/kernel/irq/slice.h"
+#include "runtime/kernel/options.h"
 #include "runtime/openmp/openmp.h"
 #include "runtime/threads/thread.h"
 
@@ -31,6 +33,7 @@ static void start_thread(struct omp_thread *thread);
 
 static void *work(void *thread) {
     struct omp_thread *me = ant__omp_current = thread;
+    ant__allow_preemption();
     for (unsigned i = 2 * me->number; i < 2 * me->number + 2 && i < me->size; i++)
         if (me->team->threads[i]->is_new)
             start_thread(me->team->threads[i]);
@@ -58,18 +61,22 @@ static void send_command(struct omp_thread *thread, hal_word_t command) {
 
 static void start_thread(struct omp_thread *thread) {
     size_t size = thread->team->stack_size;
-    ant_thread_t *created = ant_thread_create((int)thread->position.hart, work, thread, size);
+    unsigned hart = thread->position.hart;
+    ant_thread_t *created = ant_thread_create((int)hart, work, thread, size);
     if (!created)
         ant_panic("no room for OpenMP thread %u's stack of %zu bytes: lower OMP_STACKSIZE, or "
                   "raise RAM",
                   thread->number, size);
     ant_thread_detach(created);
+    ant__slice_with(hart);
 }
 
 /* Threads start as a tree: a new one, number n, starts 2n and 2n + 1 if they are new too. */
 static void start_threads(struct omp_team *team) {
     static hal_word_t has_warned;
-    if (team->threads[0]->position.span > ant_harts() && !hal_swap(&has_warned, true))
+    bool is_cooperative = !HAL_BOARD_HAS_INTERRUPTS || ant__options.time_slice == 1;
+    if (is_cooperative && team->threads[0]->position.span > ant_harts() &&
+        !hal_swap(&has_warned, true))
         fputs("antler: OpenMP has more threads than harts; one that spins keeps its hart\n",
               stderr);
     team->stack_size = ant__omp_stack_size();

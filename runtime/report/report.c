@@ -114,6 +114,8 @@ static void add_machine(void) {
     set_integer(add(), "clusters", ant__chip.clusters, true);
     set_integer(add(), "scratch", ant__chip.scratch_size, true);
     set_integer(add(), "stack", ant__options.stack, true);
+    if (ant__options.time_slice)
+        set_integer(add(), "time_slice", ant__options.time_slice - 1, true);
     set_text(add(), "stacks_in", ant__chip.stacks_in_dram ? "dram" : "scratch");
 }
 

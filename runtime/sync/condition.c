@@ -25,51 +25,69 @@ void ant_condition_broadcast(ant_condition_t *condition) {
     ant__wait_queue_wake(&condition->queue, ant__wait_queue_take_all(&condition->queue));
 }
 
+/* ---- Handlers use the rest, so their locks are held with interrupts masked ---- */
+
+static void unlock(struct ant__wait_queue *queue, struct ant__waiter *woken,
+                   unsigned long interrupts) {
+    ant__wait_queue_wake(queue, woken);
+    hal_interrupts_restore(interrupts);
+}
+
 void ant_semaphore_post(ant_semaphore_t *semaphore, size_t count) {
-    ant__spin_lock(&semaphore->queue.lock);
+    unsigned long interrupts = ant__spin_lock_masked(&semaphore->queue.lock);
     struct ant__waiter *served = ant__wait_queue_take(&semaphore->queue, &count);
     if (__builtin_add_overflow(semaphore->count, count, &semaphore->count))
         ant_panic("the semaphore at %p overflows", (void *)semaphore);
-    ant__wait_queue_wake(&semaphore->queue, served);
+    unlock(&semaphore->queue, served, interrupts);
 }
 
 bool ant__semaphore_wait(ant_semaphore_t *semaphore, struct wait *wait) {
-    ant__spin_lock(&semaphore->queue.lock);
+    wait->interrupts = (uint8_t)ant__spin_lock_masked(&semaphore->queue.lock);
     if (!semaphore->count)
         return ant__wait_queue_block(&semaphore->queue, wait);
     semaphore->count--;
-    ant__spin_unlock(&semaphore->queue.lock);
+    unlock(&semaphore->queue, NULL, wait->interrupts);
     return true;
 }
 
+bool ant_semaphore_wait_until(ant_semaphore_t *semaphore, uint64_t cycle) {
+    struct wait wait = {"the semaphore", semaphore, .deadline = ant__deadline(cycle)};
+    return ant__semaphore_wait(semaphore, &wait);
+}
+
 void ant_semaphore_wait(ant_semaphore_t *semaphore) {
-    ant__semaphore_wait(semaphore, &(struct wait){"the semaphore", .object = semaphore});
+    ant_semaphore_wait_until(semaphore, ANT_FOREVER);
 }
 
 bool ant_semaphore_try_wait(ant_semaphore_t *semaphore) {
-    ant__spin_lock(&semaphore->queue.lock);
+    unsigned long interrupts = ant__spin_lock_masked(&semaphore->queue.lock);
     bool taken = semaphore->count > 0;
     semaphore->count -= taken;
-    ant__spin_unlock(&semaphore->queue.lock);
+    unlock(&semaphore->queue, NULL, interrupts);
     return taken;
 }
 
 void ant_event_set(ant_event_t *event) {
-    ant__spin_lock(&event->queue.lock);
+    unsigned long interrupts = ant__spin_lock_masked(&event->queue.lock);
     event->is_set = true;
-    ant__wait_queue_wake(&event->queue, ant__wait_queue_take_all(&event->queue));
+    unlock(&event->queue, ant__wait_queue_take_all(&event->queue), interrupts);
 }
 
 void ant_event_clear(ant_event_t *event) {
-    ant__spin_lock(&event->queue.lock);
+    unsigned long interrupts = ant__spin_lock_masked(&event->queue.lock);
     event->is_set = false;
-    ant__spin_unlock(&event->queue.lock);
+    unlock(&event->queue, NULL, interrupts);
+}
+
+bool ant_event_wait_until(ant_event_t *event, uint64_t cycle) {
+    struct wait wait = {"the event", event, .deadline = ant__deadline(cycle)};
+    wait.interrupts = (uint8_t)ant__spin_lock_masked(&event->queue.lock);
+    if (!event->is_set)
+        return ant__wait_queue_block(&event->queue, &wait);
+    unlock(&event->queue, NULL, wait.interrupts);
+    return true;
 }
 
 void ant_event_wait(ant_event_t *event) {
-    ant__spin_lock(&event->queue.lock);
-    if (event->is_set)
-        ant__spin_unlock(&event->queue.lock);
-    else
-        ant__wait_queue_block(&event->queue, &(struct wait){"the event", .object = event});
+    ant_event_wait_until(event, ANT_FOREVER);
 }

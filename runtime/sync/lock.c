@@ -42,7 +42,7 @@ static inline bool queue_for(ant_lock_t *lock, enum kind kind, uint64_t deadline
     for (bool first = ant__wait_queue_append(&lock->queue, &waiter, NULL);
          !first || !try_as_first(lock); first = true) {
         while (!ant__is_woken(&waiter)) {
-            if (deadline && hal_cycles() >= deadline && give_up(lock, &waiter))
+            if (ant__is_past(deadline) && give_up(lock, &waiter))
                 return false;
             ant__wait(&wait);
         }
@@ -138,7 +138,7 @@ void ant_mutex_lock(ant_mutex_t *mutex) {
     lock_fairly(&mutex->lock, MUTEX, 0);
 }
 
-bool ant__mutex_lock_until(ant_mutex_t *mutex, uint64_t cycle) {
+bool ant_mutex_lock_until(ant_mutex_t *mutex, uint64_t cycle) {
     return lock_fairly(&mutex->lock, MUTEX, ant__deadline(cycle));
 }
 

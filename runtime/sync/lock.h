@@ -12,8 +12,7 @@ static inline bool ant__holds(const ant_lock_t *lock) {
     return hal_load(&lock->owner) == (hal_word_t)ant__current;
 }
 
-/* These return false if the deadline came first. */
-bool ant__mutex_lock_until(ant_mutex_t *mutex, uint64_t cycle);
+/* Returns false if the deadline came first. */
 bool ant__semaphore_wait(ant_semaphore_t *semaphore, struct wait *wait);
 
 #endif

@@ -108,6 +108,9 @@ void ant__tasks_thread_end(void);
 _Noreturn void ant__work_for_ever(void);
 /* ant_signal_wait(), with what a deadlock's report would call it. */
 void ant__work_until(ant_signal_t *signal, const char *name, const void *object);
+/* The same, but it leaves the signal set. Returns false if the deadline came first. */
+bool ant__work_until_deadline(ant_signal_t *signal, const char *name, const void *object,
+                              uint64_t deadline);
 
 /* Wakes a thread that waits for tasks to run. It may have ended. */
 void ant__wake_worker(const struct hart *hart, const struct ant__thread *thread);

@@ -63,11 +63,13 @@ void ant__work_for_ever(void) {
 
 /* It takes only tasks that are nested deeper than the caller. That bounds the stack, and the caller
  * never runs a task that waits for the caller. */
-static OUT_OF_LINE void work_until_set(ant_signal_t *signal, const char *name, const void *object) {
+static inline __attribute__((always_inline)) void work(ant_signal_t *signal, const char *name,
+                                                       const void *object, uint64_t deadline) {
     struct worker *self = ant__task.worker;
-    struct wait wait = {name, object, .future = &signal->future, .queue = &self->cluster->idle};
+    struct wait wait = {name, object, .future = &signal->future, .queue = &self->cluster->idle,
+                        .deadline = deadline};
     bool watching = false;
-    while (!ant_signal_is_set(signal)) {
+    while (!ant_signal_is_set(signal) && !ant__is_past(deadline)) {
         if (ant__serve_pools(self, ant__task.depth + 1, signal) || ant__serve_teams(self)) {
             wait.polls = 0;
             continue;
@@ -80,7 +82,24 @@ static OUT_OF_LINE void work_until_set(ant_signal_t *signal, const char *name, c
         watching = true;
     }
     ant__wait_end(&wait);
+}
+
+static OUT_OF_LINE void work_until_set(ant_signal_t *signal, const char *name, const void *object) {
+    work(signal, name, object, 0);
     hal_store(&signal->future, 0);
+}
+
+bool ant__work_until_deadline(ant_signal_t *signal, const char *name, const void *object,
+                              uint64_t deadline) {
+    work(signal, name, object, deadline);
+    return ant__future_unwatch(&signal->future);
+}
+
+bool ant_signal_wait_until(ant_signal_t *signal, uint64_t cycle) {
+    if (!ant__work_until_deadline(signal, "the signal", signal, ant__deadline(cycle)))
+        return false;
+    hal_store(&signal->future, 0);
+    return true;
 }
 
 void ant__work_until(ant_signal_t *signal, const char *name, const void *object) {

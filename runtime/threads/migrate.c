@@ -20,12 +20,13 @@ static void *send(void *argument) {
     return NULL;
 }
 
-void ant__thread_migrate(unsigned hart) {
+void ant__thread_migrate(unsigned hart, void (*counted)(unsigned hart)) {
     struct migration migration = {ant__current, ant__claim_hart((int)hart), false};
     ant_thread_t *helper = ant_thread_create(ANT_THIS_HART, send, &migration, 0);
     if (!helper)
         ant_panic("there is no room to move this thread to hart %u", hart);
     ant_thread_detach(helper);
+    counted(hart);
     ant__tasks_thread_end();
     migration.is_due = true;
     ant__thread_suspend();

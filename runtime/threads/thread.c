@@ -10,8 +10,7 @@
 enum { SMALLEST_STACK = 512, ALIGNMENT = 16 };
 enum { ENDED = 1, DETACHED = 2, JOINED = 4 }; /* a thread's join state */
 
-/* A small overflow lands in here, and not in the heap's header, before the canary tells of it. */
-enum { RED_ZONE = 256 };
+enum { PAGE = 4096, ZONE_PART = 8 }; /* the second is of a stack that the program brings */
 
 /* Between the stack and the TLS. A stack's size is mostly a multiple of a cache's way, so the
  * canary and the TLS, which every wait reads, would otherwise fill one set between them. */
@@ -40,7 +39,7 @@ void ant_thread_exit(void *result) {
     struct ant_thread *self = ant_thread_self();
     if (!self)
         ant_panic("ant_thread_exit() outside a thread");
-    ant__check_stack(&self->kernel);
+    ant__check_guard_zone(&self->kernel);
     if (self->at_exit)
         self->at_exit();
     if (ant__thread_exit_hook)
@@ -67,21 +66,34 @@ static char *align_up(char *memory, size_t alignment) {
     return memory + (-(uintptr_t)memory & (alignment - 1));
 }
 
+/* Whole pages, as many as the stack has up to a limit; or 0 if PMP is not to guard it. */
+static size_t guard_for(size_t stack_size) {
+    if (!HAL_BOARD_WIDE_GUARD || hal_has_device(hal_self))
+        return 0;
+    return stack_size + 1 > HAL_BOARD_WIDE_GUARD ? HAL_BOARD_WIDE_GUARD
+                                                 : (stack_size + PAGE - 1) & -PAGE;
+}
+
 static struct ant_thread *make(struct hart *hart, size_t stack_size) {
+    size_t guard = guard_for(stack_size);
+    size_t below = guard ? PAGE + guard : ANT__GUARD_ZONE;
     size_t tls_align = hal_machine.tls_align > ALIGNMENT ? hal_machine.tls_align : ALIGNMENT;
     size_t size =
-        RED_ZONE + stack_size + GAP + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
+        below + stack_size + GAP + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
     char *block = ant__alloc_near(hart, size);
     if (!block)
         return NULL;
 
-    char *tls = align_up(block + RED_ZONE + stack_size + GAP, tls_align);
+    char *stack = guard ? align_up(block, PAGE) + guard : block + below;
+    char *tls = align_up(stack + stack_size + GAP, tls_align);
     __builtin_memset(tls, 0, hal_machine.tls_size);
     __builtin_memcpy(tls, hal_machine.tls_image, hal_machine.tls_data);
     struct ant_thread *thread = (void *)align_up(tls + hal_machine.tls_size, ALIGNMENT);
     *thread = (struct ant_thread){.kernel.hart = hart, .block = block};
-    ant__set_stack(&thread->kernel, block + RED_ZONE, stack_size);
-    if (hal_context_make(&thread->kernel.hal, block + RED_ZONE, stack_size, tls, enter, thread))
+    thread->kernel.guard = (struct hal_range){(uintptr_t)stack - guard, (uintptr_t)stack};
+    ant__set_stack(&thread->kernel, stack, stack_size,
+                   guard || hal_has_device(hal_self) ? 0 : below);
+    if (hal_context_make(&thread->kernel.hal, stack, stack_size, tls, enter, thread))
         return thread;
     ant_free(block);
     return NULL;
@@ -118,27 +130,36 @@ static bool set_join_state(ant_thread_t *thread, hal_word_t state) {
 }
 
 /* A primary thread serves teams and forks meanwhile, which the thread may be waiting for. */
-static void *await_and_reap(ant_thread_t *thread) {
-    if (ant__in_thread()) {
-        ant__future_watch(&thread->done.future);
-        ANT__WAIT_UNTIL(ant_signal_is_set(&thread->done), "the thread", thread,
-                        .future = &thread->done.future);
-    } else {
-        ant__work_until(&thread->done, "the thread", thread);
+static bool await_end(ant_thread_t *thread, uint64_t deadline) {
+    if (!ant__in_thread())
+        return ant__work_until_deadline(&thread->done, "the thread", thread, deadline);
+    ant__future_watch(&thread->done.future);
+    ANT__WAIT_UNTIL(ant_signal_is_set(&thread->done) || ant__is_past(deadline), "the thread",
+                    thread, .future = &thread->done.future, .deadline = deadline);
+    return ant__future_unwatch(&thread->done.future);
+}
+
+bool ant_thread_join_until(ant_thread_t *thread, void **result, uint64_t cycle) {
+    set_join_state(thread, JOINED);
+    if (!await_end(thread, ant__deadline(cycle))) {
+        hal_fetch_and(&thread->join_state, ~(hal_word_t)JOINED);
+        return false;
     }
-    void *result = thread->value;
+    if (result)
+        *result = thread->value;
     reap(thread);
-    return result;
+    return true;
 }
 
 void *ant_thread_join(ant_thread_t *thread) {
-    set_join_state(thread, JOINED);
-    return await_and_reap(thread);
+    void *result = NULL;
+    ant_thread_join_until(thread, &result, ANT_FOREVER);
+    return result;
 }
 
 void ant_thread_detach(ant_thread_t *thread) {
-    if (set_join_state(thread, DETACHED))
-        await_and_reap(thread);
+    if (set_join_state(thread, DETACHED) && await_end(thread, 0))
+        reap(thread);
 }
 
 ant_thread_t *ant_thread_self(void) {
@@ -148,11 +169,16 @@ ant_thread_t *ant_thread_self(void) {
 void ant_call_on_stack(void *stack, size_t size, ant_fn *function, void *argument) {
     struct ant__thread *self = ant__current;
     uintptr_t *canary = self->canary;
+    uintptr_t *outer_zone = self->zone;
     uintptr_t top = self->stack_top;
+    size_t zone = size / ZONE_PART < ANT__GUARD_ZONE ? size / ZONE_PART : ANT__GUARD_ZONE;
     check_stack_size(size);
-    ant__set_stack(self, stack, size);
+    ant__set_stack(self, (char *)stack + zone, size - zone, zone);
+    hal_stack_limit = (uintptr_t)self->canary;
     hal_call_on_stack(stack, size, function, argument);
-    ant__check_stack(self);
+    ant__check_guard_zone(self);
+    hal_stack_limit = (uintptr_t)canary;
+    self->zone = outer_zone;
     self->canary = canary;
     self->stack_top = top;
 }

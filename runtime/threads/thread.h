@@ -17,7 +17,8 @@ struct ant_thread {
 /* The C library's part in the end of every thread. It is set before `main`, or never. */
 extern void (*ant__thread_exit_hook)(void);
 
-/* Moves the calling thread to that hart. It must have joined all its spawns. */
-void ant__thread_migrate(unsigned hart);
+/* Moves the calling thread to that hart. It must have joined all its spawns. `counted` is called
+ * once the thread counts there. */
+void ant__thread_migrate(unsigned hart, void (*counted)(unsigned hart));
 
 #endif

@@ -21,7 +21,7 @@ def antler(name, folder, seconds=TIME_LIMIT, **options):
     return subprocess.run(words, capture_output=True, text=True, timeout=seconds)
 
 
-def in_block_ram(folder, typed=""):
+def in_block_ram(folder, typed=b""):
     """The report of the folder's image, on the RTL with no more RAM than the FPGA has."""
     with verilator.launch(folder, folder / "antler.elf", 4, 4, soc.BLOCK_RAM, typed=typed) as bench:
         try:
@@ -35,7 +35,7 @@ def in_block_ram(folder, typed=""):
 
 def test_options_typed_into_litexs_uart(tmp_path):
     assert antler("image", tmp_path, app="fast", prompt=1).returncode == 0
-    got = in_block_ram(tmp_path, typed="HARTS=2 width=32 height=17\b6\r")
+    got = in_block_ram(tmp_path, typed=b"HARTS=2 width=32 height=17\b6\r")
     want = report(app="fast", class_="test", harts=2, timing="native", args="width=32 height=16")
     assert (got["harts"], got["verified"], got["result"]) == (2, True, want["result"])
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_LINUX_LINUX_H
 #define TESTS_LINUX_LINUX_H
 
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE 1 /* NOLINT(bugprone-reserved-identifier) */
 #include "../check.h"
 
 #include <errno.h>

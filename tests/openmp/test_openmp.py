@@ -139,7 +139,8 @@ def test_variables(case):
     done = case("settings", env=env + " OMP_DISPLAY_ENV=true")
     assert done.stdout == "schedule 3,7 priority 2\nteams of 3 and 4\n"
     assert "  OMP_NUM_THREADS = '3,5'\n" in done.stderr
-    assert done.stderr.count("more threads than harts") == 1
+    assert "more threads than harts" not in done.stderr
+    assert case("settings", env=env, time_slice=0).stderr.count("more threads than harts") == 1
 
 
 def test_stack_size(case):

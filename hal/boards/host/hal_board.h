@@ -36,6 +36,10 @@ static inline hal_word_t hal_compare_swap(hal_word_t *word, hal_word_t expected,
     return expected;
 }
 
+#define hal_interrupts_mask() 0UL
+#define hal_interrupts_restore(state) ((void)(state))
+#define hal_is_pending(interrupts) false
+
 #define hal_call_cold(function, a, b) function(a, b)
 
 #define HAL_HOT_TLS

@@ -11,6 +11,7 @@
 #define HAL_ARGUMENTS_MAX 1 /* there are none: `make image` builds the options in */
 #define HAL_BOARD_HAS_DEVICE 0
 #define HAL_BOARD_HAS_TREE 0
+#define HAL_BOARD_HAS_INTERRUPTS 1
 #define HAL_BOARD_GUARDS_STACKS 0
 #define HAL_BOARD_CYCLES_ARE NULL
 #define HAL_BOARD_SPINS 100

@@ -4,3 +4,11 @@
 void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
     hal_clint_idle(HAL_LITEX_CLINT, self, deadline);
 }
+
+void hal_board_set_timer(struct hal_hart *self, uint64_t cycle) {
+    hal_clint_arm(HAL_LITEX_CLINT, self, cycle);
+}
+
+void hal_board_acknowledge(struct hal_hart *self) {
+    hal_clint_clear(HAL_LITEX_CLINT, self);
+}

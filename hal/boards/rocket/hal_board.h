@@ -16,6 +16,7 @@
 #define HAL_BOARD_STANDS_IN 1
 #define HAL_BOARD_HAS_TREE 1
 #define HAL_BOARD_GUARDS_STACKS 1
+#define HAL_BOARD_PMP_ENTRIES 8
 #define HAL_BOARD_SPINS 100
 #define HAL_BOARD_CYCLES_ARE (hal_rocket_has_rtl ? NULL : "nanoseconds of the host's clock")
 

@@ -3,9 +3,9 @@
 #include "hal/riscv/csr.h"
 
 #define CORES 4
-#define FRAME (34 * 8)
+#define FRAME (36 * 8)
 
-/* pmpcfg0 locks the two addresses, so it comes after them. */
+/* pmpcfg0 locks the addresses, so it comes after them. */
 .macro each_register integer, float, csr
     .set at, 0
     .irp name, ra, gp, tp, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
@@ -16,7 +16,7 @@
     \float \name, at(sp)
     .set at, at + 8
     .endr
-    .irp name, fcsr, mscratch, mtvec, pmpaddr0, pmpaddr1, pmpcfg0
+    .irp name, fcsr, mscratch, mtvec, pmpaddr0, pmpaddr1, pmpaddr2, pmpaddr3, pmpcfg0
     \csr \name, at(sp)
     .set at, at + 8
     .endr

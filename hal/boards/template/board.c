@@ -43,3 +43,11 @@ void hal_board_interrupt(uintptr_t id) {
 void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
     hal_clint_idle(BOARD_CLINT, self, deadline);
 }
+
+void hal_board_set_timer(struct hal_hart *self, uint64_t cycle) {
+    hal_clint_arm(BOARD_CLINT, self, cycle);
+}
+
+void hal_board_acknowledge(struct hal_hart *self) {
+    hal_clint_clear(BOARD_CLINT, self);
+}

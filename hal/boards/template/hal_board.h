@@ -7,11 +7,12 @@
 #include "hal/riscv/cpu.h"
 
 #define HAL_MAX_HARTS 4
-#define HAL_ARGUMENTS_MAX 1       /* there are no boot arguments: an image brings its own */
-#define HAL_BOARD_HAS_TREE 0      /* 1 takes the harts and the RAM from a device tree in a1 */
-#define HAL_BOARD_HAS_DEVICE 0    /* that is the chip model's */
-#define HAL_BOARD_GUARDS_STACKS 0 /* 1 needs two PMP entries */
-#define HAL_BOARD_SPINS 100       /* polls before a hart sleeps */
+#define HAL_ARGUMENTS_MAX 1        /* there are no boot arguments: an image brings its own */
+#define HAL_BOARD_HAS_TREE 0       /* 1 takes the harts and the RAM from a device tree in a1 */
+#define HAL_BOARD_HAS_DEVICE 0     /* that is the chip model's */
+#define HAL_BOARD_GUARDS_STACKS 0  /* 1 spends a page on each stack's guard, and needs PMP */
+#define HAL_BOARD_HAS_INTERRUPTS 1 /* timers and pre-emption; hal/options.h has more */
+#define HAL_BOARD_SPINS 100        /* polls before a hart sleeps */
 /* NULL on hardware, where the counter counts cycles. */
 #define HAL_BOARD_CYCLES_ARE "ticks of the host's clock"
 

@@ -9,8 +9,7 @@ uint64_t hal_stand_in_cycles(void) {
     struct hal_hart *self = hal_self;
     if (!self || !hal_is_modelled(self))
         return hal_csr_read_counter(time) * HAL_VIRT_CYCLES_A_TICK;
-    hal_ring(HAL_DEVICE_CYCLES);
-    return self->registers.result;
+    return hal_device_cycles(self);
 }
 
 /* Every hart comes out of reset at the entry. */

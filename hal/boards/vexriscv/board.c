@@ -47,3 +47,28 @@ void hal_board_interrupt(uintptr_t id) {
 void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
     hal_clint_idle(CLINT, self, deadline);
 }
+
+void hal_board_set_timer(struct hal_hart *self, uint64_t cycle) {
+    hal_clint_arm(CLINT, self, cycle);
+}
+
+void hal_board_acknowledge(struct hal_hart *self) {
+    hal_clint_clear(CLINT, self);
+}
+
+void hal_board_irq_enable(struct hal_hart *self, unsigned irq, bool on) {
+    (void)self;
+    hal_litex_irq_enable(irq, on);
+}
+
+void hal_board_irq_complete(struct hal_hart *self, unsigned irq) {
+    (void)self, (void)irq;
+}
+
+void hal_board_listen(bool on) {
+    hal_litex_uart_listen(UART, on);
+}
+
+bool hal_board_can_get(void) {
+    return hal_litex_uart_can_get(UART);
+}

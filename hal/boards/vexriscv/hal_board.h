@@ -6,12 +6,18 @@
 #define HAL_BOARD_H
 
 #include "hal/boards/vexriscv/shape.h"
+#include "hal/drivers/litex_irq.h"
 #include "hal/riscv/cpu.h"
 #include "hal/riscv/locked.h"
 
 #define HAL_BOARD_HAS_DEVICE 0
 #define HAL_BOARD_HAS_TREE 0
 #define HAL_BOARD_CYCLES_ARE NULL
+
+#define HAL_BOARD_HAS_INTERRUPTS 1
+#define HAL_BOARD_IRQS 1
+#define HAL_BOARD_UART_IRQ 0
+#define hal_board_irq_claim(self) hal_litex_irq_claim(HAL_BOARD_IRQS)
 
 struct hal_vexriscv_control {
     uint32_t hart, harts, ram_bytes, clock_hz, exit;

@@ -17,18 +17,24 @@ void hal_board_interrupt(uintptr_t id) {
     hal_sbi(HAL_SBI_SEND_IPI, 1, id); /* a mask, and the id of its bit 0 */
 }
 
-void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
-    uint64_t tick = hal_virt_tick(deadline);
+void hal_board_set_timer(struct hal_hart *self, uint64_t cycle) {
+    uint64_t tick = hal_virt_tick(cycle);
     if (tick != HAL_NEVER && tick != self->alarm) {
         hal_sbi(HAL_SBI_SET_TIMER, tick, 0);
         self->alarm = tick;
     }
-    hal_csr_write(sie, HAL_IE_SOFTWARE | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER));
-    /* Clear it before the caller checks its condition, so that a later interrupt stays pending. */
-    __asm__ volatile("wfi\n"
-                     "csrc sip, %0\n"
-                     "fence o, r"
-                     :
-                     : "i"(HAL_IE_SOFTWARE)
-                     : "memory");
+    hal_csr_write(sie, HAL_IE_SOFTWARE | self->external | (tick == HAL_NEVER ? 0 : HAL_IE_TIMER));
+}
+
+void hal_board_acknowledge(struct hal_hart *self) {
+    (void)self;
+    hal_csr_clear(sip, HAL_IE_SOFTWARE);
+    /* Clear, then look: an interrupt sent after the look must survive. */
+    __asm__ volatile("fence o, r" : : : "memory");
+}
+
+void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
+    hal_board_set_timer(self, deadline);
+    __asm__ volatile("wfi" : : : "memory");
+    hal_board_acknowledge(self);
 }

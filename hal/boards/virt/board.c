@@ -27,3 +27,21 @@ void hal_board_exit(int status) {
 uint64_t hal_board_clock_hz(void) {
     return hal_machine.timebase_hz * HAL_VIRT_CYCLES_A_TICK;
 }
+
+#if HAL_BOARD_IRQS
+void hal_board_irq_enable(struct hal_hart *self, unsigned irq, bool on) {
+    hal_plic_enable(HAL_VIRT_PLIC, hal_virt_context(self), irq, on);
+}
+
+void hal_board_irq_complete(struct hal_hart *self, unsigned irq) {
+    hal_plic_complete(HAL_VIRT_PLIC, hal_virt_context(self), irq);
+}
+
+void hal_board_listen(bool on) {
+    hal_ns16550_listen(UART, on);
+}
+
+bool hal_board_can_get(void) {
+    return hal_ns16550_can_get(UART);
+}
+#endif

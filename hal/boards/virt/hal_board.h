@@ -2,6 +2,7 @@
 #ifndef HAL_BOARD_H
 #define HAL_BOARD_H
 
+#include "hal/drivers/plic.h"
 #include "hal/riscv/atomic.h"
 #include "hal/riscv/cpu.h"
 
@@ -14,9 +15,19 @@
 
 #ifdef HAL_SUPERVISOR
 #define HAL_BOARD_GUARDS_STACKS 0 /* only the SBI firmware can set the PMP */
+#define hal_virt_context(self) (2 * (self)->id + 1)
 #else
 #define HAL_BOARD_GUARDS_STACKS 1
+#define HAL_BOARD_PMP_ENTRIES 16
+#define HAL_BOARD_WIDE_GUARD (256 << 10)
+#define hal_virt_context(self) (2 * (self)->id)
 #endif
+
+#define HAL_BOARD_HAS_INTERRUPTS 1
+#define HAL_BOARD_IRQS 53 /* as many as QEMU 7.2 has */
+#define HAL_BOARD_UART_IRQ 10
+#define HAL_VIRT_PLIC 0xc000000
+#define hal_board_irq_claim(self) hal_plic_claim(HAL_VIRT_PLIC, hal_virt_context(self))
 
 /* Without the chip model there are no cycles to count, so a "cycle" is a host nanosecond. QEMU's
  * timer ticks at 10 MHz. */

@@ -17,7 +17,10 @@ void hal_board_idle(struct hal_hart *self, uint64_t deadline) {
     hal_clint_idle(CLINT, self, hal_virt_tick(deadline));
 }
 
+void hal_board_set_timer(struct hal_hart *self, uint64_t cycle) {
+    hal_clint_arm(CLINT, self, hal_virt_tick(cycle));
+}
+
 void hal_board_acknowledge(struct hal_hart *self) {
-    hal_clint_arm(CLINT, self, HAL_NEVER);
     hal_clint_clear(CLINT, self);
 }

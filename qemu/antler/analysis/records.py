@@ -25,7 +25,7 @@ DATA_FUNCTIONS = (
     *("strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr", "strstr"),
 )
 
-TRAP_ENTRIES = ("hal_user_trap",)
+TRAP_ENTRIES = {"hal_user_trap": 4, "hal_trap_vectors": 48}  # and their bytes
 
 # In the order of hal/device.h.
 ACTIVITIES = ("compute", "communication", "runtime", "idle")
@@ -58,7 +58,9 @@ def _declarations(symbols: Symbols) -> Iterator[tuple[str, int, int, int]]:
     yield "small", SMALL_BLOCK, SMALL_AREA, 0
     yield "image", at["boot_image_start"], at["boot_image_end"], 0
     yield from (("code", start, end, origin.value) for start, end, origin in symbols.image.code)
-    yield from (("trap", at[name], 0, 0) for name in TRAP_ENTRIES if name in at)
+    yield from (
+        ("trap", at[name], at[name] + n, 0) for name, n in TRAP_ENTRIES.items() if name in at
+    )
     yield "setjmp", at.get("__sigsetjmp") or at.get("setjmp", 0), 0, 0
     yield from (("data_function", at[name], 0, 0) for name in DATA_FUNCTIONS if name in at)
     for start, size, _ in symbols.sized:

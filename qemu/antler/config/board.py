@@ -26,6 +26,7 @@ class Board:
     most_ram: int = 1 << 62
     fixed_ram: bool = False  # it has most_ram, which is not sized from the job
     vector: bool = False  # its harts may have RVV 1.0, so its images hold the apps' rvv.S
+    clustered: bool = False  # its SoC has 8 cores in two clusters
     defaults: dict[str, str] = dataclasses.field(default_factory=dict)  # of options, as typed
 
     def command(self, **values: str) -> list[str]:

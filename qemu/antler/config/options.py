@@ -96,6 +96,8 @@ class Options:
     vector: int | None = option(None, values.vector_bits,
         "128, 256, 512 or 1024 bits a register (none)")
     shuffle: int | None = option(None, whole(0, 10**9), "a seed that perturbs the harts' order")
+    time_slice: int | None = option(None, values.time_slice,
+        "cycles before a pthread gives way; 0 for never (1 ms)")
     sanitize: str | None = option(None, one_of(*SANITIZERS), f"{', '.join(SANITIZERS)}; on host")
     log: int = option(0, whole(0, 9), "the highest level of ant_log() to print")
     lock_waits: bool = option(False, flag, "1 reports the cycles waited for named locks")

@@ -98,19 +98,30 @@ class Elf:
                 flat += bytes(segment["p_paddr"] - self.start - len(flat)) + segment.data()
         return flat
 
+    def _in_flat(self, address: int) -> int:
+        """The data of an image in ROM is loaded at another address than it is used at."""
+        moved = (
+            e["p_paddr"] - e["p_vaddr"]
+            for e in self._segments
+            if 0 <= address - e["p_vaddr"] < e["p_memsz"]
+        )
+        return address + next(moved, 0) - self.start
+
     def read(self, address: int, size: int) -> bytes:
-        return bytes(self.flat[address - self.start : address - self.start + size])
+        at = self._in_flat(address)
+        return bytes(self.flat[at : at + size])
 
     def word(self, address: int) -> int:
         return int.from_bytes(self.read(address, self.word_size), "little")
 
     def string(self, address: int) -> str:
-        at = address - self.start
+        at = self._in_flat(address)
         return self.flat[at : self.flat.index(0, at)].decode(errors="replace")
 
     def write(self, address: int, data: bytes) -> None:
         """Here, and in its file."""
-        self.flat[address - self.start : address - self.start + len(data)] = data
+        at = self._in_flat(address)
+        self.flat[at : at + len(data)] = data
         with self.path.open("r+b") as stream:
             stream.seek(next(self.file.address_offsets(address)))
             stream.write(data)

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import NamedTuple
 
+from elftools.elf.dynamic import DynamicSegment
 from elftools.elf.elffile import ELFFile
 
 USER_END = 1 << 38  # as in runtime/linux/abi.h
@@ -49,7 +50,9 @@ def _check_kind(elf: ELFFile) -> None:
     if any(elf.iter_segments("PT_INTERP")):
         raise ValueError("it is linked dynamically; link it with -static")
     for dynamic in elf.iter_segments("PT_DYNAMIC"):
-        if not any(dynamic.iter_tags("DT_DEBUG")):  # which a linker gives only to executables
+        if isinstance(dynamic, DynamicSegment) and not any(
+            dynamic.iter_tags("DT_DEBUG")
+        ):  # which a linker gives only to executables
             raise ValueError("it is a shared library; link a program with -static")
     if elf["e_flags"] & RVE or elf["e_flags"] & QUAD_FLOAT == QUAD_FLOAT:
         raise ValueError("its ABI is not for RV64GC; build it with -march=rv64gc -mabi=lp64d")

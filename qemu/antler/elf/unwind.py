@@ -12,6 +12,9 @@ from antler.elf.image import Elf
 
 MAX_CALLS = 64
 RA, SP, FP = 1, 2, 8  # DWARF's numbers for RISC-V's registers
+PC = 0  # in the frame of a trap
+# pyelftools refuses the augmentation "S" of a trap's frame. The next field gets longer instead.
+WITHOUT_SIGNAL_MARK = b"\xff\xff\xff\xff\x01S\0\x01", b"\xff\xff\xff\xff\x01\0\x81\0"
 
 Row = dict[Any, Any]  # of pyelftools: the rule for "cfa", and one for each saved register
 
@@ -30,6 +33,10 @@ class Rules:
     @functools.cached_property
     def _functions(self) -> list[Any]:
         dwarf = self._elf.file.get_dwarf_info(relocate_dwarf_sections=False)
+        if dwarf.debug_frame_sec:
+            section: Any = dwarf.debug_frame_sec.stream
+            section.seek(0)
+            section.write(section.getvalue().replace(*WITHOUT_SIGNAL_MARK))
         entries = dwarf.CFI_entries() if dwarf.has_CFI() else []
         entries += dwarf.EH_CFI_entries() if dwarf.has_EH_CFI() else []  # C++ has its rules here
         described = [e for e in entries if isinstance(e, FDE) and e["initial_location"]]
@@ -76,12 +83,15 @@ def walk(
             if base is None:
                 return
             known[SP] = frame = base + rules["cfa"].offset
-            for register in (RA, FP):
+            for register in (PC, RA, SP, FP):
                 rule = rules.get(register)
                 if rule and rule.type == RegisterRule.OFFSET:
                     known[register] = read(frame + rule.arg)
                 elif rule and rule.type == RegisterRule.UNDEFINED:
                     known[register] = None
+        if interrupted := known.pop(PC, None):
+            pc = interrupted
+            continue
         if not (back := known[RA]) or not (rules or has_called(back, pc)):
             return
         pc, known[RA] = back - 1, None  # a return address belongs to the line after the call

@@ -248,6 +248,8 @@ class Job:
         model_arguments = self.chip.model_arguments() + ["ideal=on"] * (options.timing == "ideal")
         if options.vector:
             model_arguments.append(f"vlen={options.vector}")
+        if options.time_slice is not None:
+            settings["time-slice"] = options.time_slice + 1
         if options.shuffle is not None:
             settings["shuffle"] = options.shuffle + 1
             model_arguments.append(f"shuffle={options.shuffle}")

@@ -55,6 +55,7 @@ def settings(options: Options, chip: Chip, args: Sequence[str], env: Sequence[st
         "set": " ".join(options.set) or None,
         "vector": options.vector,
         "shuffle": options.shuffle,
+        "time_slice": options.time_slice,
         "fast_forward": options.fast_forward or None,
         "harts": options.harts,
         "io_harts": options.io_harts,

@@ -51,7 +51,7 @@ def _check_board(options: Options) -> None:
         raise Failure(f"CHIP: {where} is not modelled; BOARD={stand_in} is")
     if options.set and options.timing == "native" and (can.chip_model or not reads_chip):
         raise Failure("SET changes the chip model, which needs TIMING=chip, on a QEMU board")
-    if options.stdin and not (can.chip_model or can.host_process):
+    if options.stdin and not (can.chip_model or can.host_process or can.serial_input):
         raise Failure(f"STDIN: {where} has no standard input; use a QEMU board, or BOARD=host")
     if options.wants_report and not (can.chip_model or can.host_process):
         name = "REPORT" if options.report else "REGION"

@@ -84,7 +84,7 @@ class ImageJob(hosted.Job):
         computing = self.options.harts - self.options.io_harts
         share = self.scratch // -(-computing // self._clusters())
         each = f"ant__stacks_fit({stack}, {share}) ? 0 : ant__stack_room({stack})"
-        ram = draft["boot_ram_end"] - draft["boot_image_start"]
+        ram = draft["boot_ram_end"] - draft["boot_ram_start"]
         wanted = draft.word(draft["ant__main_stack_size"])
         return {
             "layout_scratch": f"ant__scratch_stride({self.scratch})",
@@ -105,11 +105,15 @@ class ImageJob(hosted.Job):
             )
         ends = itertools.pairwise(elf[symbol] for symbol in ("boot_image_start", *PARTS.values()))
         sizes = {name: end - start for name, (start, end) in zip(PARTS, ends, strict=True)}
+        sizes["constants and data"] -= (
+            elf["boot_tls_start"] - elf["boot_data_load"]
+        )  # from ROM to RAM
         sizes |= {"scratch": scratch, "stacks outside scratch": stacks}
         return sizes | {"left for the heap": left - scratch - stacks}
 
     def run(self, output: BinaryIO, adjust: Callable[[Boot], Boot] = lambda boot: boot) -> int:
         boot = adjust(self.link()[0])
+        self.image = boot.image
         console = FramedConsole(output, sys.stderr.buffer)
         status = self.follow(boot, console)
         if console.lost:

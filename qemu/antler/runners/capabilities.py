@@ -11,6 +11,7 @@ class Capabilities:
     chip_model: bool = False  # without it, TIMING can only be native
     sets_vector_length: bool = False
     gdb_stub: bool = False
+    serial_input: bool = False  # STDIN goes to its UART
     host_process: bool = False  # its image is a program of the host's, which sanitizers can check
     boot_arguments: bool = True  # without them, the options are linked into the image
     rtl: bool = False  # its SoC can be routed for an FPGA

@@ -10,6 +10,12 @@ from antler.runners.boot import Debugging
 GRACE_SECONDS = 1  # for a machine that has told gdb of its end
 
 
+def stub(listener: int) -> list[str]:
+    """QEMU's arguments to wait at reset for a gdb on that socket."""
+    device = f"socket,id=gdb,fd={listener},server=on,wait=off,nodelay=on"
+    return ["-chardev", device, "-gdb", "chardev:gdb", "-S"]
+
+
 def accompany(
     machine: subprocess.Popen[bytes], debugging: Debugging, follow: Callable[[], int]
 ) -> int:

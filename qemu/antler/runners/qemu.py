@@ -57,7 +57,21 @@ def escaped(value: object) -> str:
     return str(value).replace(",", ",,")
 
 
-def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
+def _uart(boot: Boot, serial: int | None) -> str:
+    """Its output is a file, which is never full as a pipe may be: it takes the same cycles whatever
+    the host does. Under the model, input comes by way of that."""
+    uart = boot.work / "uart"
+    if serial is None or boot.model:
+        return f"file,id=uart,append=on,path={escaped(uart)}"
+    for suffix, target in (".in", f"/proc/self/fd/{serial}"), (".out", uart):
+        uart.with_suffix(suffix).unlink(missing_ok=True)
+        uart.with_suffix(suffix).symlink_to(target)
+    return f"pipe,id=uart,path={escaped(uart)}"
+
+
+def command_line(
+    boot: Boot, model_arguments: Sequence[str] = (), serial: int | None = None
+) -> list[str]:
     megabytes = -(-boot.ram >> 20)
     bios = path(boot.options.sbi).absolute() if boot.options.sbi else "none"
     command = [tools.find(boot.options.qemu), "-nodefaults", "-display", "none"]
@@ -65,8 +79,7 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     command += ["-m", f"{megabytes}M"]
     command += ["-object", f"memory-backend-ram,id=ram,size={megabytes}M,reserve=off"]
     command += ["-accel", f"tcg,thread=multi,tb-size={_code_cache(boot.harts) // MIB}"]
-    # A file is never full, as a pipe may be: the UART takes the same cycles whatever the host does.
-    command += ["-chardev", f"file,id=uart,append=on,path={escaped(boot.work / 'uart')}"]
+    command += ["-chardev", _uart(boot, serial)]
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]
     command += ["-bios", str(bios), "-kernel", str(boot.image)]
     command += [
@@ -78,6 +91,8 @@ def command_line(boot: Boot, model_arguments: Sequence[str] = ()) -> list[str]:
     if boot.model:
         settings = [f"file={boot.model}", f"log={boot.work / 'model.log'}"]
         settings += [*boot.model_arguments, *model_arguments]
+        settings += ["supervisor=on"] * bool(boot.options.sbi)
+        settings += [f"serial={serial}"] * (serial is not None)
         command += ["-plugin", ",".join(map(escaped, settings))]
     return [*command, *boot.qemu_arguments]
 
@@ -97,26 +112,32 @@ def _files(boot: Boot) -> Files:
 
 
 def _launch(
-    boot: Boot, stack: contextlib.ExitStack, monitor: int, release: int, stdin: int, stdout: int
+    boot: Boot,
+    stack: contextlib.ExitStack,
+    monitor: int,
+    release: int,
+    stdin: StdinProxy | None,
+    stdout: int,
 ) -> subprocess.Popen[bytes]:
     """The firmware reaches the two proxies through QEMU's standard input and output."""
     model_end, qtest = (stack.enter_context(end).fileno() for end in socket.socketpair())
     stopping = "debugged=on" if boot.debugging else f"release={release}"
-    command = command_line(boot, [stopping, f"qtest={model_end}"])
+    typed = ["typed=on"] * bool(stdin and stdin.is_typed)
+    serial = stdin.for_uart if stdin else None
+    command = command_line(boot, [stopping, f"qtest={model_end}", *typed], serial)
     command += ["-chardev", f"socket,id=model,fd={qtest}"]  # see qemu/model/plugin/qtest.h
     command += ["-object", "qtest,id=interrupts,chardev=model,log=none"]
     command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-qmp", "chardev:monitor"]
-    inherited = [monitor, release, model_end, qtest]
+    inherited = [monitor, release, model_end, qtest, *([] if serial is None else [serial])]
     if boot.debugging and boot.debugging.listener is not None:
         inherited.append(boot.debugging.listener)
-        command += ["-chardev", f"socket,id=gdb,fd={inherited[-1]},server=on,wait=off,nodelay=on"]
-        command += ["-gdb", "chardev:gdb", "-S"]
+        command += gdb.stub(inherited[-1])
     cpu = stack.enter_context(host.least_used_cpu()) if boot.model else None
     with host.signals_blocked():
         qemu = subprocess.Popen(
             command,
             cwd=boot.cwd,
-            stdin=stdin,
+            stdin=stdin.far_end if stdin else subprocess.DEVNULL,
             stdout=stdout,
             pass_fds=inherited,
             start_new_session=True,  # Ctrl-C is ours to handle
@@ -137,10 +158,9 @@ def run(boot: Boot, console: Console) -> int:
         file = boot.options.stdin
         takes_input = boot.options.runs_a_program and (file or not boot.debugging)  # or it is gdb's
         proxy = stack.enter_context(StdinProxy(file)) if takes_input else None
-        stdin = proxy.far_end.fileno() if proxy else subprocess.DEVNULL
         syscalls = stack.enter_context(SyscallProxy(_files(boot)))
         stdout = syscalls.far_end.fileno()
-        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), stdin, stdout)
+        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), proxy, stdout)
         syscalls.run_beside(qemu.pid)
         for end in (its_monitor, its_release):  # so that ours end with QEMU
             end.close()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from antler import soc
+from antler.config import board
 from antler.config.options import Options
 from antler.errors import Failure
 from antler.runners.boot import Boot
@@ -19,7 +20,7 @@ from antler.soc import memory, simulator
 COUNTS = struct.Struct("<QQ")  # in the file `bus`; see bench.cpp
 
 
-CAPABILITIES = Capabilities(rtl=True)
+CAPABILITIES = Capabilities(rtl=True, serial_input=True)
 
 
 def check_tools(options: Options) -> None:
@@ -50,12 +51,19 @@ def progress(boot: Boot, console: Console) -> Callable[[], str]:
 
 
 def launch(
-    work: Path, image: Path, cores: int, harts: int, ram: int, arguments: str = "", typed: str = ""
+    work: Path,
+    image: Path,
+    cores: int,
+    harts: int,
+    ram: int,
+    arguments: str = "",
+    typed: bytes = b"",
+    clustered: bool = False,
 ) -> subprocess.Popen[bytes]:
     """What the SoC sends goes to the file `uart`."""
     entry = memory.write(work / soc.RAM_FILE, image, ram, arguments)
-    bench = simulator.vexriscv(cores)
-    (work / "typed").write_text(typed)
+    bench = simulator.vexriscv(cores, clustered)
+    (work / "typed").write_bytes(typed)
     with (work / "typed").open("rb") as keys:
         return start([bench, str(entry), str(harts), str(ram)], work, cwd=work, stdin=keys)
 
@@ -63,8 +71,15 @@ def launch(
 def run(boot: Boot, console: Console) -> int:
     if boot.debugging:
         raise Failure("these cores have no debug port: use gdb on BOARD=virt32")
-    cores = soc.cores_for(boot.options.harts)
-    with launch(boot.work, boot.image, cores, boot.harts, boot.ram, boot.arguments()) as bench:
+    options = boot.options
+    clustered = board.load(options.board).clustered
+    cores = soc.cores_for(8 if clustered else options.harts)
+    running = cores if clustered else boot.harts  # the firmware picks its harts from each cluster
+    arguments = boot.arguments(extra=[f"--harts={boot.harts}"] * clustered)
+    typed = options.stdin.read_bytes() if options.stdin else b""
+    with launch(
+        boot.work, boot.image, cores, running, boot.ram, arguments, typed, clustered
+    ) as bench:
         try:
             status = follow(bench, boot, console, str, progress(boot, console))
         finally:

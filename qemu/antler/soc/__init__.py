@@ -16,6 +16,7 @@ from antler.paths import CACHE, build_root
 
 HERE = Path(__file__).parent
 PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
+DESIGN_FILES = ("__init__.py", "design.py", "devices.py", "cluster.py")
 ROCKET_PACKAGES = ("pythondata-cpu-rocket",)
 
 RAM_BASE = 0x8000_0000

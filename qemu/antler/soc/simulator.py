@@ -48,15 +48,15 @@ def compiled(
     return soc.made_once(name, (recipe, FLAGS, texts), make) / "bench"
 
 
-def vexriscv(cores: int) -> Path:
+def vexriscv(cores: int, clustered: bool = False) -> Path:
     def write(work: Path) -> Sequence[str]:
         from antler.soc import design
 
-        return design.for_simulation(cores).write(work)
+        return design.for_simulation(cores, clustered).write(work)
 
-    texts = [(soc.HERE / file).read_text() for file in ("__init__.py", "design.py")]
+    texts = [(soc.HERE / file).read_text() for file in soc.DESIGN_FILES]
     recipe = check_tools("vexriscv", soc.PACKAGES), texts
-    return compiled(f"vexriscv-{cores}", recipe, ["vexriscv.vlt"], write)
+    return compiled(f"vexriscv-{cores}" + "-clustered" * clustered, recipe, ["vexriscv.vlt"], write)
 
 
 def rocket() -> Path:

@@ -17,7 +17,7 @@ struct code {
 static struct table markers = TABLE_OF(struct marker);
 static struct table data_functions = TABLE_OF(struct key);
 static struct table entries = TABLE_OF(struct key); /* of REGION's function */
-static struct table traps = TABLE_OF(struct key);
+static uint64_t traps_start, traps_end;
 static struct table origins = TABLE_OF(struct code); /* in the order of their addresses */
 static uint64_t setjmp_start;
 static struct { uint64_t thread_start, team_start, team_end, after_team_end; } libgomp;
@@ -52,7 +52,7 @@ static void take_line(const char *word, uint64_t a, uint64_t b, uint64_t c) {
     else if (strcmp(word, "code") == 0 && c <= IN_PROGRAM)
         ((struct code *)table_get(&origins, a, b))->origin = c;
     else if (strcmp(word, "trap") == 0)
-        table_get(&traps, a, 0);
+        traps_start = a, traps_end = b;
     else if (strcmp(word, "gomp_start") == 0)
         libgomp.thread_start = a, libgomp.team_start = b;
     else if (strcmp(word, "gomp_team_end") == 0)
@@ -98,7 +98,7 @@ struct site request_site(const struct segment *segment) {
                          .starts_data_function = table_find(&data_functions, pc, 0),
                          .starts_region = table_find(&entries, pc, 0),
                          .starts_setjmp = pc == setjmp_start,
-                         .starts_trap = table_find(&traps, pc, 0),
+                         .starts_trap = pc >= traps_start && pc < traps_end,
                          .flow = segment->code[segment->instructions - 1].operation.flow};
 }
 

@@ -85,7 +85,7 @@ static enum flow follow_jump(struct observer *observer, const struct site *next)
         if (!next->starts_trap && pc >= last->segment->start && pc < last->segment->end)
             return FLOW_TRAP_RETURN;
     }
-    if (next->starts_trap) {
+    if (next->starts_trap && !last->starts_trap) {
         push(thread, 0);
         innermost(thread)->trapped = last;
         return FLOW_CALL;

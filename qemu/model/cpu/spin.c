@@ -201,8 +201,9 @@ static bool has_repeated(const struct hart *hart, struct trace *trace) {
     uint64_t changing = trace->written & ~trace->stable;
     trace->counter = (struct spin_counter){.iterations = NEVER};
     return trace->step == trace->steps && trace->word == trace->words &&
-           (!changing || spin_counter_find(hart, trace->code, trace->steps, trace->written,
-                                           changing, &trace->counter));
+           (!changing ||
+            (trace->words && spin_counter_find(hart, trace->code, trace->steps, trace->written,
+                                               changing, &trace->counter)));
 }
 
 static void suspend(struct hart *hart, const struct trace *trace) {

@@ -1,9 +1,6 @@
 #include "cpu/spin_counter.h"
 
-static int64_t read_register(const struct hart *hart, unsigned reg) {
-    return model.rv32 ? ((const int32_t *)hart->register_file)[reg]
-                      : ((const int64_t *)hart->register_file)[reg];
-}
+#include "cpu/registers.h"
 
 /* Keeps the counter from reaching `bound`, unless it has left that behind. */
 static void stop_before(struct spin_counter *counter, int64_t value, int64_t bound) {
@@ -33,19 +30,16 @@ bool spin_counter_find(const struct hart *hart, const struct instruction *const 
         return false;
 
     static const int64_t overflows[] = {INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX};
-    int64_t value = read_register(hart, counter->reg);
+    int64_t value = register_value(hart, counter->reg);
     for (size_t i = 0; i < sizeof overflows / sizeof *overflows; i++)
         stop_before(counter, value, overflows[i]);
     for (; compared; compared &= compared - 1)
-        stop_before(counter, value, read_register(hart, (unsigned)__builtin_ctzll(compared)));
+        stop_before(counter, value, register_value(hart, (unsigned)__builtin_ctzll(compared)));
     return counter->iterations;
 }
 
 void spin_counter_advance(struct hart *hart, const struct spin_counter *counter,
                           uint64_t iterations) {
-    int64_t value = read_register(hart, counter->reg) + (int64_t)iterations * counter->step;
-    if (model.rv32)
-        ((int32_t *)hart->register_file)[counter->reg] = (int32_t)value;
-    else
-        ((int64_t *)hart->register_file)[counter->reg] = value;
+    int64_t value = register_value(hart, counter->reg) + (int64_t)iterations * counter->step;
+    register_set(hart, counter->reg, value);
 }

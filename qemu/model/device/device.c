@@ -80,6 +80,11 @@ static void interrupt(struct hart *hart) {
     sched_interrupt(hart, model.harts[index], arrival_of_signal(hart, model.harts[index]));
 }
 
+uint64_t device_byte_cycles(void) {
+    enum { BAUD = 115200, BITS = 10 };
+    return model.layout.clock_hz * BITS / BAUD;
+}
+
 static void wake(struct hart *hart) {
     uint64_t first = hart->registers->argument[0];
     uint64_t count = hart->registers->argument[1];
@@ -95,7 +100,7 @@ void device_command(struct hart *hart, enum hal_device_command command) {
 
     switch (command) {
     case HAL_DEVICE_CYCLES:
-        registers->result = hart->clock;
+        registers->cycles = hart->clock;
         break;
     case HAL_DEVICE_SLEEP:
         registers->result = !sched_sleep(hart, HAL_IDLE, NEVER);
@@ -124,6 +129,17 @@ void device_command(struct hart *hart, enum hal_device_command command) {
         break;
     case HAL_DEVICE_INTERRUPT:
         interrupt(hart);
+        break;
+    case HAL_DEVICE_ALARM:
+        sched_set_interrupt(hart, BY_ALARM, registers->argument[0]);
+        sched_set_interrupt(hart, BY_TIME_SLICE, registers->argument[1]);
+        break;
+    case HAL_DEVICE_WAKE_SELF:
+        hart->wake_at = hart->wake_at == NEVER ? hart->clock : hart->wake_at;
+        break;
+    case HAL_DEVICE_LISTEN:
+        sched_set_interrupt(hart, BY_UART,
+                            registers->argument[0] ? hart->clock + device_byte_cycles() : NEVER);
         break;
     case HAL_DEVICE_PAGE_TABLE:
         paging_start(registers->argument[0]);

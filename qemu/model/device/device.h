@@ -16,4 +16,7 @@ void device_fast_forward(bool on);
 /* Sends a wake-up over the network. */
 void device_wake(struct hart *waker, struct hart *sleeper);
 
+/* What a byte takes on the UART's line. */
+uint64_t device_byte_cycles(void);
+
 #endif

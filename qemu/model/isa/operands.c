@@ -171,11 +171,15 @@ static uint32_t full_size_destination(uint32_t bits) {
     }
 }
 
-/* Of addi, addiw, c.addi and c.addiw, if the register that it adds to is the one that it writes. */
+/* Of addi, addiw and their compressed forms, if the register that it adds to is the one that it
+ * writes. */
 static int32_t increment_of(uint32_t bits, bool rv32) {
     uint32_t opcode = field(bits, 6, 0);
     if (field(bits, 1, 0) == 1 && field(bits, 15, 13) <= !rv32)
         return (int32_t)(-field(bits, 12, 12) << 5 | field(bits, 6, 2));
+    if ((bits & 0xef83) == 0x6101) /* c.addi16sp */
+        return (int32_t)(-field(bits, 12, 12) << 9 | field(bits, 4, 3) << 7 |
+                         field(bits, 5, 5) << 6 | field(bits, 2, 2) << 5 | field(bits, 6, 6) << 4);
     bool adds = (opcode == OP_IMM || opcode == OP_IMM_32) && !field(bits, 14, 12);
     return adds && field(bits, 19, 15) == field(bits, 11, 7) ? (int32_t)bits >> 20 : 0;
 }

@@ -5,11 +5,12 @@
 #include "cpu/spin.h"
 #include "cpu/vector.h"
 #include "device/csr.h"
+#include "device/stack.h"
 #include "memory/memory.h"
 #include "memory/paging.h"
 #include "plugin/handoff.h"
+#include "plugin/interrupts.h"
 #include "plugin/machine.h"
-#include "plugin/qtest.h"
 #include "sim/sched.h"
 
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -34,6 +35,17 @@ static void undivert(unsigned vcpu) {
     diverted[vcpu].active = false;
 }
 
+static bool is_followed(const struct hart *hart) {
+    return hart->traced || hart->watches_stack;
+}
+
+static void follow(struct hart *hart) {
+    if (hart->watches_stack && hart->segment->starts_block)
+        stack_on_next_block(hart, hart->segment->start);
+    if (hart->traced)
+        spin_trace_segment(hart);
+}
+
 /* See on_lone_access(). */
 static bool is_charged_already(unsigned vcpu) {
     bool replayed = diverted[vcpu].replayed;
@@ -52,24 +64,11 @@ static bool has_jumped(const struct hart *hart, const struct segment *before) {
     return before->branches || before->end != hart->segment->start;
 }
 
-/* A hart takes its interrupt at the end of the first basic block that starts after it came. */
-static __attribute__((noinline)) void deliver_interrupt(unsigned vcpu,
-                                                        const struct segment *before) {
-    struct hart *hart = &machine.harts[vcpu];
-    hart->interrupt_is_due |= has_jumped(hart, before);
-    if (!hart->interrupt_is_due || !hart->segment->jump)
-        return;
-    hart->interrupt_is_due = false;
-    hart->interrupt_at = NEVER;
-    qtest_interrupt(vcpu);
-}
-
 static __attribute__((noinline)) void past_limit(unsigned vcpu, const struct segment *before) {
     struct hart *hart = &machine.harts[vcpu];
     if (is_charged_already(vcpu) || !has_joined(hart))
         return;
-    if (hart->traced)
-        spin_trace_segment(hart);
+    follow(hart);
     if (hart->clock > hart->limit && has_jumped(hart, before)) {
         machine_log_progress(hart->clock);
         sched_end_quantum(hart);
@@ -79,8 +78,8 @@ static __attribute__((noinline)) void past_limit(unsigned vcpu, const struct seg
             spin_on_quantum_end(hart);
     }
     if (hart->clock >= hart->interrupt_at)
-        deliver_interrupt(vcpu, before);
-    if (hart->traced)
+        interrupts_deliver(hart, has_jumped(hart, before));
+    if (is_followed(hart))
         divert(vcpu);
     core_execute(hart, hart->segment);
 }
@@ -119,17 +118,17 @@ static void on_special_segment(unsigned vcpu, void *data) {
     if (is_charged_already(vcpu))
         return;
     if (has_joined(hart)) {
-        if (hart->traced)
-            spin_trace_segment(hart);
-        else if (segment->synchronises && may_trace(hart))
+        bool may_start_trace = segment->synchronises && may_trace(hart);
+        follow(hart);
+        if (may_start_trace)
             spin_on_synchronise(hart);
         if (machine.shuffled)
             shuffle(hart);
         else if (segment->synchronises)
             sched_yield_to_earlier(hart);
         if (unlikely(hart->clock >= hart->interrupt_at))
-            deliver_interrupt(vcpu, before);
-        if (hart->traced)
+            interrupts_deliver(hart, has_jumped(hart, before));
+        if (is_followed(hart))
             divert(vcpu);
     }
     if (segment->command)
@@ -253,6 +252,8 @@ static __attribute__((noinline)) void on_access(unsigned vcpu, uint32_t info, ui
 
     if (insn->user)
         address = paging_translate(address);
+    if (hart->watches_stack && insn->kind == KIND_STORE)
+        stack_on_store(hart, hart->segment->end - 1);
     undivert(vcpu);
     if (hart->traced)
         spin_trace_access(hart, address, 1U << qemu_plugin_mem_size_shift(info));
@@ -268,7 +269,7 @@ static __attribute__((noinline)) void on_access(unsigned vcpu, uint32_t info, ui
     } else if (!model.fast_forward) {
         core_access(hart, insn, address);
     }
-    if (hart->traced)
+    if (is_followed(hart))
         divert(vcpu);
 }
 
@@ -318,13 +319,24 @@ static void on_counter_write(unsigned vcpu, uint32_t info, uint64_t address, voi
     csr_take_window(&machine.harts[vcpu]);
 }
 
-qemu_access_fn *access_callback(const struct instruction *insn) {
+void on_stack_growth(unsigned vcpu, void *growth) {
+    struct hart *hart = &machine.harts[vcpu];
+    if (!has_joined(hart) || !hart->register_file)
+        return;
+    stack_on_block(hart, hart->segment->start, (intptr_t)growth);
+    if (unlikely(hart->watches_stack) && !diverted[vcpu].active)
+        divert(vcpu);
+}
+
+qemu_access_fn *access_callback(const struct instruction *insn, bool watches_stack) {
     if (insn->command == CSR_COMMAND && csr_is_write(insn))
         return on_counter_write;
     if (insn->kind != KIND_LOAD && insn->kind != KIND_STORE && !is_atomic(insn->kind))
         return NULL;
     if (machine.debugged)
         return on_debugged_access;
+    if (watches_stack)
+        return on_access;
     if (insn->vector)
         return insn->user ? on_access : on_vector_access;
     if (is_atomic(insn->kind))

@@ -10,7 +10,10 @@
 qemu_execute_fn *segment_callback(const struct segment *segment, bool has_choices);
 
 /* After an instruction's access. Its data is the instruction. NULL if it needs none. */
-qemu_access_fn *access_callback(const struct instruction *insn);
+qemu_access_fn *access_callback(const struct instruction *insn, bool watches_stack);
+
+/* For a block that moves the stack pointer down; see device/stack.h. */
+qemu_execute_fn on_stack_growth;
 
 /* After that, for an access that is a whole block. Its data is the segment. */
 qemu_access_fn on_lone_access;

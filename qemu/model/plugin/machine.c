@@ -4,6 +4,7 @@
 #include "device/csr.h"
 #include "device/device.h"
 #include "plugin/handoff.h"
+#include "plugin/interrupts.h"
 #include "plugin/qtest.h"
 
 #include <fcntl.h>
@@ -16,24 +17,23 @@ enum { CYCLES_BETWEEN_LOGS = 1 << 20, STILL_MICROSECONDS = 50000 };
 
 struct machine machine;
 
-static struct hal_device_chip *guest_layout;
 static int log_file = -1;
 
 static void attach(const struct segment *doorbell) {
     uint64_t pointer = doorbell->start + 8;
     int32_t distance;
     memcpy(&distance, (void *)(model.guest_to_host + pointer), sizeof distance);
-    guest_layout = (void *)(model.guest_to_host + pointer + (uint64_t)(int64_t)distance);
-    if (guest_layout->version != HAL_DEVICE_VERSION)
+    model.guest_layout = (void *)(model.guest_to_host + pointer + (uint64_t)(int64_t)distance);
+    if (model.guest_layout->version != HAL_DEVICE_VERSION)
         die("the image was built for another version of the model: rebuild it");
-    guest_layout->clock_hz = model.chip.clock_mhz * UINT64_C(1000000);
-    guest_layout->ideal = model.chip.ideal;
-    model.layout = *guest_layout;
+    model.guest_layout->clock_hz = model.chip.clock_mhz * UINT64_C(1000000);
+    model.guest_layout->ideal = model.chip.ideal;
+    model.layout = *model.guest_layout;
 }
 
 static void start(void) {
     static struct hart *by_index[MODEL_MAX_HARTS];
-    model.layout = *guest_layout;
+    model.layout = *model.guest_layout;
     const struct hal_device_hart *table = model_ram(model.layout.hart_table, 0);
     for (unsigned i = 0; i < model.layout.harts; i++)
         by_index[i] = &machine.harts[table[i].id];
@@ -49,7 +49,7 @@ void machine_ring(struct hart *hart, const struct segment *doorbell) {
     if (doorbell->command == HAL_DEVICE_ATTACH) {
         attach(doorbell);
     } else if (doorbell->command == HAL_DEVICE_JOIN) {
-        handoff_join(hart, guest_layout->harts, start);
+        handoff_join(hart, model.guest_layout->harts, start);
     } else if (doorbell->command == HAL_DEVICE_EXIT) {
         if (has_joined(hart) && machine.tracked)
             analyses_finish(hart->clock, hart->registers->argument[0] == STATUS_SOFTWARE);
@@ -104,18 +104,26 @@ void machine_init(bool rv32, int argc, char **argv) {
     const char *analyses = NULL;
     int release_pipe = -1;
     int qtest_socket = -1;
+    int serial = -1;
+    bool supervisor = false;
+    bool typed = false;
 
     for (int i = 0; i < argc; i++) {
         if (strcmp(argv[i], "ideal=on") == 0)
             ideal = true;
         else if (strcmp(argv[i], "fibers=off") == 0)
             fibers = false;
+        else if (strcmp(argv[i], "supervisor=on") == 0)
+            supervisor = true;
+        else if (strcmp(argv[i], "typed=on") == 0)
+            typed = true;
         else if (strcmp(argv[i], "debugged=on") == 0)
             machine.debugged = true;
         else if (sscanf(argv[i], "shuffle=%" SCNu64, &model.shuffle_state) == 1)
             machine.shuffled = true;
         else if (sscanf(argv[i], "release=%d", &release_pipe) == 1 ||
                  sscanf(argv[i], "qtest=%d", &qtest_socket) == 1 ||
+                 sscanf(argv[i], "serial=%d", &serial) == 1 ||
                  sscanf(argv[i], "vlen=%" SCNu32, &model.chip.vlen) == 1)
             continue;
         else if (strncmp(argv[i], "log=", 4) == 0)
@@ -139,5 +147,6 @@ void machine_init(bool rv32, int argc, char **argv) {
         machine.harts[i] =
             (struct hart){.limit = NEVER, .segment = &nothing, .free_size = UINT64_MAX};
     qtest_init(qtest_socket);
+    interrupts_init(supervisor, serial, typed);
     handoff_init(fibers, release_pipe);
 }

@@ -2,8 +2,8 @@
  *
  * Arguments: every chip parameter as section.key=value; `vlen=BITS`; `ideal=on`; `shuffle=SEED`;
  * `fibers=off`, `debugged=on` and `release=PIPE`, which handoff.h explains; `analyses=FOLDER`,
- * which analysis/analysis.h does; `qtest=SOCKET`; and `log=FILE`, for lines of "clock CYCLES" as
- * time passes. */
+ * which analysis/analysis.h does; `qtest=SOCKET`; `supervisor=on`, `serial=PIPE` and `typed=on`,
+ * for interrupts.h; and `log=FILE`, for lines of "clock CYCLES" as time passes. */
 #ifndef MODEL_PLUGIN_MACHINE_H
 #define MODEL_PLUGIN_MACHINE_H
 

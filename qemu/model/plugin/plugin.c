@@ -3,6 +3,7 @@
 #include "cpu/spin.h"
 #include "cpu/vector.h"
 #include "device/csr.h"
+#include "device/stack.h"
 #include "memory/paging.h"
 #include "plugin/callbacks.h"
 #include "plugin/hooks.h"
@@ -51,7 +52,7 @@ static void on_access(struct qemu_plugin_insn *insn, qemu_access_fn *callback, v
 
 /* Makes the segment that starts at code[first], and returns where the next one does. */
 static size_t attach_segment(struct qemu_plugin_tb *block, const struct instruction *code,
-                             size_t first) {
+                             size_t first, int64_t growth) {
     size_t count = qemu_plugin_tb_n_insns(block);
     struct qemu_plugin_insn *head = qemu_plugin_tb_get_insn(block, first);
     struct segment *segment = alloc_forever(sizeof *segment);
@@ -68,7 +69,8 @@ static size_t attach_segment(struct qemu_plugin_tb *block, const struct instruct
     qemu_on_execute(block, first, segment_callback(segment, choices),
                     choices ? (void *)choices : segment);
     for (size_t i = 0; i < segment->instructions; i++)
-        on_access(qemu_plugin_tb_get_insn(block, first + i), access_callback(&segment->code[i]),
+        on_access(qemu_plugin_tb_get_insn(block, first + i),
+                  access_callback(&segment->code[i], growth == STACK_GROWS_BY_A_REGISTER),
                   (void *)&segment->code[i]);
     if (count == 1 && !machine.debugged && !code->vector &&
         (code->kind == KIND_LOAD || code->kind == KIND_STORE))
@@ -87,8 +89,11 @@ static void on_translate(QEMU_TRANSLATE_PARAMETERS(struct qemu_plugin_tb *block)
     struct instruction code[count];
     for (size_t i = 0; i < count; i++)
         code[i] = read_instruction(qemu_plugin_tb_get_insn(block, i));
+    int64_t growth = stack_growth(code, count);
     for (size_t i = 0; i < count;)
-        i = attach_segment(block, code, i);
+        i = attach_segment(block, code, i, growth);
+    if (growth)
+        qemu_on_execute(block, 0, on_stack_growth, (void *)(intptr_t)growth);
 }
 
 int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc, char **argv) {

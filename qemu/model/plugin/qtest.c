@@ -3,38 +3,41 @@
 #include "plugin/machine.h"
 
 #include <poll.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { CLINT_MSIP = 0x2000000, POLL_MILLISECONDS = 100 };
+enum { POLL_MILLISECONDS = 100 };
 
-static struct pollfd channel = {.fd = -1, .events = POLLIN};
-static unsigned unanswered;
+static int channel = -1;
 
 void qtest_init(int socket) {
-    channel.fd = socket;
+    channel = socket;
 }
 
-/* QEMU does not answer while it is stopping the machine, for which it needs this hart back. */
-static void await_answers(const struct hart *hart) {
-    while (unanswered) {
-        char answers[64];
-        if (poll(&channel, 1, POLL_MILLISECONDS) <= 0) {
-            if (machine.debugged || !has_joined(hart))
-                return;
-            continue;
-        }
-        ssize_t size = read(channel.fd, answers, sizeof answers);
-        if (size <= 0)
-            die("QEMU has closed its qtest socket");
-        while (size--)
-            unanswered -= answers[size] == '\n';
-    }
+bool qtest_await(const struct hart *hart, int file) {
+    while (poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, POLL_MILLISECONDS) <= 0)
+        if (machine.debugged || !has_joined(hart))
+            return false;
+    return true;
 }
 
-void qtest_interrupt(unsigned vcpu) {
-    if (dprintf(channel.fd, "writel 0x%x 1\n", CLINT_MSIP + 4 * vcpu) < 0)
+uint64_t qtest(const struct hart *hart, const char *format, ...) {
+    static unsigned unanswered;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vdprintf(channel, format, arguments) < 0)
         die("an interrupt needs QEMU's qtest socket, as the argument qtest=");
-    unanswered++;
-    await_answers(&machine.harts[vcpu]);
+    va_end(arguments);
+
+    char answer[64] = {0}; /* "OK", and perhaps a number */
+    for (unanswered++; unanswered && qtest_await(hart, channel);) {
+        ssize_t size = read(channel, answer, sizeof answer - 1);
+        if (size <= 0 || *answer == 'F')
+            die("QEMU's qtest has refused: %s", format);
+        for (answer[size] = '\0'; size--;)
+            unanswered -= answer[size] == '\n';
+    }
+    return strtoull(answer + 2, NULL, 0);
 }

@@ -29,6 +29,8 @@ struct iteration {
     uint64_t counts[HART_COUNTS];
 };
 
+enum interrupt_source { BY_HART, BY_ALARM, BY_UART, BY_TIME_SLICE, INTERRUPT_SOURCES };
+
 struct hart {
     /* Touched by every segment or access. */
     uint64_t clock;
@@ -50,12 +52,14 @@ struct hart {
     uint64_t last_atomic;   /* `instructions` when an atomic was last charged */
     uint64_t probed_at;     /* until then, a hit may have been on a copy that it is about to lose */
     struct hal_device_registers *registers;
-    uint64_t interrupt_at; /* or NEVER */
-    bool interrupt_is_due; /* it has passed a jump since then */
-    void *register_file;   /* x0 to x31, which may be used as a block starts; or NULL */
+    uint64_t interrupts[INTERRUPT_SOURCES]; /* when each comes, or NEVER */
+    uint64_t interrupt_at;                  /* the earliest of those */
+    void *register_file; /* x0 to x31, which may be used as a block starts; or NULL */
 
     bool unscheduled; /* a debugger runs it, so it neither yields nor sleeps */
     bool asleep;
+    bool interrupt_is_due; /* it has passed a jump since `interrupt_at` */
+    bool watches_stack;    /* plugin/stack.c wants to see its next block */
     enum hal_activity sleep_activity;
     uint64_t resume_at;           /* its time in the run queue, or NEVER */
     uint64_t wake_at;             /* a wake-up that came while it was awake, or NEVER */
@@ -69,8 +73,8 @@ struct hart {
 
 struct model {
     struct chip chip;
-    struct hal_device_chip layout;
-    uint64_t scratch_size; /* of all clusters; 0 if their memory is DRAM */
+    struct hal_device_chip layout, *guest_layout; /* a copy, and the firmware's own */
+    uint64_t scratch_size;                        /* of all clusters; 0 if their memory is DRAM */
     bool rv32;
     bool fast_forward;       /* accesses, DMA and the pipeline cost nothing; always so if ideal */
     uintptr_t guest_to_host; /* add this to a RAM address */

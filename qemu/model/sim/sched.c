@@ -61,6 +61,8 @@ void sched_start(void) {
     for (unsigned i = 0; i < model.layout.harts; i++) {
         model.harts[i]->quantum = model.chip.model_quantum;
         model.harts[i]->wake_at = model.harts[i]->interrupt_at = NEVER;
+        for (int source = 0; source < INTERRUPT_SOURCES; source++)
+            model.harts[i]->interrupts[source] = NEVER;
         enqueue(model.harts[i], 0);
     }
 }
@@ -96,6 +98,8 @@ bool sched_sleep(struct hart *hart, enum hal_activity activity, uint64_t deadlin
     if (hart->unscheduled)
         return true;
     uint64_t until = min_u64(deadline, hart->wake_at);
+    for (int source = 0; hart->interrupt_at != NEVER && source < BY_TIME_SLICE; source++)
+        until = min_u64(until, hart->interrupts[source]);
     if (until == hart->wake_at)
         hart->wake_at = NEVER;
     if (until <= hart->clock)
@@ -132,9 +136,18 @@ void sched_wake(struct hart *waker, struct hart *sleeper, uint64_t arrival) {
     }
 }
 
+void sched_set_interrupt(struct hart *hart, enum interrupt_source source, uint64_t time) {
+    hart->interrupts[source] = time > MODEL_LAST_CYCLE ? NEVER : max_u64(time, 1);
+    hart->interrupt_at = NEVER;
+    for (int each = 0; each < INTERRUPT_SOURCES; each++)
+        hart->interrupt_at = min_u64(hart->interrupt_at, hart->interrupts[each]);
+    hart->interrupt_is_due &= hart->interrupt_at <= hart->clock;
+    hart->limit = min_u64(hart->limit, hart->interrupt_at - 1);
+}
+
 void sched_interrupt(struct hart *sender, struct hart *target, uint64_t arrival) {
-    target->interrupt_at = min_u64(target->interrupt_at, arrival);
-    if (target->spin && arrival < target->resume_at)
+    sched_set_interrupt(target, BY_HART, min_u64(target->interrupts[BY_HART], arrival));
+    if ((target->spin || target->asleep) && arrival < target->resume_at)
         enqueue(target, max_u64(arrival, target->clock));
     set_limits(sender, sender->clock);
 }

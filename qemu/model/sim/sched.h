@@ -40,6 +40,8 @@ bool sched_sleep(struct hart *hart, enum hal_activity activity, uint64_t deadlin
 /* The wake-up reaches the sleeper at cycle `arrival`. */
 void sched_wake(struct hart *waker, struct hart *sleeper, uint64_t arrival);
 
+/* Of the running hart. All but the end of a time slice end a sleep too. */
+void sched_set_interrupt(struct hart *hart, enum interrupt_source source, uint64_t time);
 /* The interrupt reaches its target at cycle `arrival`. */
 void sched_interrupt(struct hart *sender, struct hart *target, uint64_t arrival);
 

@@ -42,6 +42,10 @@ HAL_INLINE uint64_t ant_cycles(void) {
 
 uint64_t ant_cycles_per_second(void);
 
+/* For a wait whose name ends in _until: a deadline that never comes. Each of those returns false if
+ * its cycle comes first, and has then taken nothing. */
+#define ANT_FOREVER HAL_NEVER
+
 /* Sleeps for at least that long. */
 void ant_sleep(uint64_t cycles);
 

@@ -6,8 +6,7 @@
 #ifndef ANTLER_DMA_H
 #define ANTLER_DMA_H
 
-#include "hal/device.h"
-#include <stddef.h>
+#include <antler/timer.h>
 
 /* One transfer at a time. A zeroed one, or one that was waited for, has none. */
 typedef struct {
@@ -24,6 +23,20 @@ HAL_INLINE void ant_dma_start(ant_dma_t *dma, void *to, const void *from, size_t
 
 /* Returns at once if there is no transfer. Any hart may wait. */
 void ant_dma_wait(ant_dma_t *dma);
+
+/* Returns false while the transfer is under way. Otherwise it counts as the wait. */
+bool ant_dma_poll(ant_dma_t *dma);
+
+/* Calls a function when the transfer has ended, as the handler of a timer on this hart. That counts
+ * as the wait, and `callback` must stay where it is until then. Returns false, and does nothing, if
+ * the board has no timer interrupt. */
+typedef struct {
+    ant_timer_t timer;
+    ant_dma_t *dma;
+    ant_fn *function;
+    void *argument;
+} ant_dma_callback_t;
+bool ant_dma_on_end(ant_dma_t *dma, ant_dma_callback_t *callback, ant_fn *function, void *argument);
 
 /* Start and wait in one. */
 void ant_dma_copy(void *to, const void *from, size_t size);

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Not recursive, and released by whoever took it. */
 void ant_mutex_lock(ant_mutex_t *mutex);
+bool ant_mutex_lock_until(ant_mutex_t *mutex, uint64_t cycle);
 bool ant_mutex_try_lock(ant_mutex_t *mutex);
 void ant_mutex_unlock(ant_mutex_t *mutex);
 
@@ -33,6 +34,7 @@ typedef struct {
 
 void ant_semaphore_post(ant_semaphore_t *semaphore, size_t count);
 void ant_semaphore_wait(ant_semaphore_t *semaphore);
+bool ant_semaphore_wait_until(ant_semaphore_t *semaphore, uint64_t cycle);
 bool ant_semaphore_try_wait(ant_semaphore_t *semaphore);
 
 /* An event lets all waiters through, from when it is set until it is cleared. */
@@ -44,5 +46,6 @@ typedef struct {
 void ant_event_set(ant_event_t *event);
 void ant_event_clear(ant_event_t *event);
 void ant_event_wait(ant_event_t *event);
+bool ant_event_wait_until(ant_event_t *event, uint64_t cycle);
 
 #endif

@@ -16,5 +16,7 @@ bool ant_signal_is_set(const ant_signal_t *signal);
 
 /* Runs forked tasks while it waits, and leaves the signal ready for use again. */
 void ant_signal_wait(ant_signal_t *signal);
+/* A task that it has begun may make it late. */
+bool ant_signal_wait_until(ant_signal_t *signal, uint64_t cycle);
 
 #endif

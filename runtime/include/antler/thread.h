@@ -20,12 +20,14 @@ enum { ANT_THIS_HART = -1, ANT_ANY_HART = -2 };
 
 /* Returns NULL if there is no room. A `stack_size` of 0 means a hart's. The stack is in the hart's
  * scratch while that heap is less than half full, and otherwise, or for the global queue, in DRAM.
- * A canary at its end is checked at every switch. */
+ * An overflow stops the run. */
 ant_thread_t *ant_thread_create(int hart, ant_thread_fn *function, void *argument,
                                 size_t stack_size);
 
 /* Each thread is joined or detached, once. The join returns the thread's result. */
 void *ant_thread_join(ant_thread_t *thread);
+/* `result` may be NULL. */
+bool ant_thread_join_until(ant_thread_t *thread, void **result, uint64_t cycle);
 void ant_thread_detach(ant_thread_t *thread);
 
 void ant_thread_yield(void);
@@ -34,7 +36,7 @@ _Noreturn void ant_thread_exit(void *result);
 /* NULL outside a thread. */
 ant_thread_t *ant_thread_self(void);
 
-/* Calls a function on the given stack, which has a canary too. */
+/* Calls a function on the given stack, whose overflow stops the run too. */
 void ant_call_on_stack(void *stack, size_t size, ant_fn *function, void *argument);
 
 #endif

@@ -49,5 +49,9 @@ void ant__check_atomics_together(struct lockstep *test);
 void ant__check_wake_up(struct lockstep *test);
 void ant__check_memory(struct lockstep *test);
 void ant__check_coherence(struct lockstep *test);
+void ant__check_data(struct lockstep *test);
+void ant__check_scratchpads(struct lockstep *test);
+void ant__check_dma(struct lockstep *test);
+void ant__check_interrupts(struct lockstep *test);
 
 #endif

@@ -25,6 +25,10 @@ static const struct {
     {"memory", ant__check_memory},
     {"coherence", ant__check_coherence},
     {"wake-up", ant__check_wake_up},
+    {"data", ant__check_data},
+    {"scratchpads", ant__check_scratchpads},
+    {"dma", ant__check_dma},
+    {"interrupts", ant__check_interrupts},
 };
 static unsigned kept;
 

@@ -68,12 +68,23 @@ static void expect_counting(struct lockstep *test, bool has_counted) {
     test->promise = promise;
 }
 
+static void keep_early_wake_up(struct lockstep *test) {
+    static const char lost[] = "loses a wake-up that comes before its sleep";
+    if (ant__is_coordinator(test))
+        hal_wake(0, hal_machine.hart_count);
+    ant__step(test, lost);
+    if (!ant__is_coordinator(test))
+        hal_sleep_until(HAL_NEVER / 2);
+    ant__step(test, lost);
+}
+
 static void wake_the_others(struct lockstep *test) {
     expect_counting(test, sleep_until_woken(test));
     for (uint64_t end = hal_cycles() + SHORT_SLEEP;
          !ant__is_coordinator(test) && hal_cycles() < end;)
         hal_sleep_until(end);
     ant__step(test, "sleeps on: its hal_board_idle() does not end at the deadline");
+    keep_early_wake_up(test);
 }
 
 static bool becomes_pending(unsigned long interrupt) {
@@ -118,4 +129,32 @@ void ant__check_wake_up(struct lockstep *test) {
     wake_the_others(test);
     test->coordinator = (test->coordinator + 1) % hal_machine.hart_count;
     wake_the_others(test);
+}
+
+/* With interrupts still masked, so that a broken port takes no trap. Under the model, the device
+ * stands in for the timer. */
+void ant__check_interrupts(struct lockstep *test) {
+    struct hal_hart *self = hal_self;
+    if (HAL_BOARD_HAS_INTERRUPTS && hal_timing() == HAL_NATIVE) {
+        hal_board_set_timer(self, hal_cycles() + SHORT_SLEEP);
+        ant__expect(becomes_pending(HAL_PENDING_TIMER),
+                    "gets no interrupt from hal_board_set_timer()");
+        hal_board_set_timer(self, HAL_NEVER);
+        ant__expect(!(hal_pending_interrupts() & HAL_PENDING_TIMER),
+                    "cannot turn its timer off with hal_board_set_timer()");
+        hal_board_interrupt(self->id);
+        ant__expect(becomes_pending(HAL_PENDING_SOFTWARE), "cannot interrupt itself");
+        hal_board_acknowledge(self);
+        size_t polls = ant__poll_limit() >> 6;
+        while (hal_pending_interrupts() & HAL_PENDING_SOFTWARE && polls)
+            polls--;
+        ant__expect(polls, "is still interrupted after hal_board_acknowledge()");
+    }
+    if (HAL_BOARD_UART_IRQ >= 0 && ant__is_coordinator(test)) {
+        hal_board_irq_enable(self, (unsigned)HAL_BOARD_UART_IRQ, true);
+        ant__expect((int)hal_board_irq_claim(self) != HAL_BOARD_UART_IRQ,
+                    "claims the UART's line before hal_board_listen()");
+        hal_board_irq_enable(self, (unsigned)HAL_BOARD_UART_IRQ, false);
+    }
+    ant__step(test, "does not come back from its interrupt controller");
 }

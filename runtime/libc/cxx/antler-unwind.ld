@@ -3,9 +3,9 @@
 .eh_frame : {
     ant__eh_frame = .;
     KEEP(*(.eh_frame))
-} >RAM :code
+} >CODE :code
 .fde_index : ALIGN(4) {
     ant__fde_index = .;
     LONG(0)
     . += SIZEOF(.eh_frame) / 20 * 8;
-} >RAM :code
+} >CODE :code

@@ -15,7 +15,7 @@ void ant__run_program(int argc, char **argv, char **environment) {
         (*constructor)();
     int status = main(argc, argv);
     ant__console_seize(CHANNEL_OUTPUT); /* or another hart's line might be cut short */
-    ant__console_exit(status & 0xff);
+    ant__exit(status & 0xff);
 }
 
 __attribute__((weak)) int puts(const char *text) {

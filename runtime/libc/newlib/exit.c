@@ -84,7 +84,7 @@ void exit(int status) {
 
 void _exit(int status) {
     ant__summary_end();
-    ant__console_exit(status & 0xff);
+    ant__exit(status & 0xff);
 }
 
 void abort(void) {

@@ -38,8 +38,8 @@ void __retarget_lock_acquire(_LOCK_T lock) {
     if (!ant__holds(&lock->mutex.lock)) {
         if (!is_exiting)
             ant_mutex_lock(&lock->mutex);
-        else if (!ant__mutex_lock_until(&lock->mutex,
-                                        ant_cycles() + ant_cycles_per_second() / WAITS_A_SECOND))
+        else if (!ant_mutex_lock_until(&lock->mutex,
+                                       ant_cycles() + ant_cycles_per_second() / WAITS_A_SECOND))
             return;
     }
     lock->depth++;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/kernel/chip.h"
+#include "runtime/kernel/irq/slice.h"
 #include "runtime/threads/thread.h"
 
 struct affinity {
@@ -78,8 +78,9 @@ void ant__follow_affinity(void) {
     hal_store(&own.has_changed, false);
     unsigned hart = CPU_ISSET(ant_hart(), &own.harts) ? ant_hart() : ant__choose_hart(&own.harts);
     ant_mutex_unlock(&mutex);
-    if (hart != ant_hart() && !ant_thread_self()->at_exit)
-        ant__thread_migrate(hart);
+    if (hart != ant_hart() && !ant_thread_self()->at_exit) {
+        ant__thread_migrate(hart, ant__share_hart);
+    }
 }
 
 int pthread_setaffinity_np(pthread_t id, size_t size, const cpu_set_t *set) {

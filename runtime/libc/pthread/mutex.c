@@ -54,7 +54,7 @@ int pthread_mutex_timedlock(pthread_mutex_t *object, const struct timespec *dead
     uint64_t cycle;
     if (!ant__cycles_of(deadline, &cycle))
         return ant_mutex_try_lock(&mutex->plain) ? 0 : EINVAL;
-    return ant__mutex_lock_until(&mutex->plain, cycle) ? 0 : ETIMEDOUT;
+    return ant_mutex_lock_until(&mutex->plain, cycle) ? 0 : ETIMEDOUT;
 }
 
 int pthread_mutex_clocklock(pthread_mutex_t *object, clockid_t clock,

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "runtime/kernel/chip.h"
+#include "runtime/kernel/irq/slice.h"
 #include "runtime/libc/pthread/affinity.h"
 #include "runtime/libc/pthread/exit.h"
 #include "runtime/libc/start.h"
@@ -28,8 +28,7 @@ static __attribute__((constructor(101))) void share_streams(void) {
     ant__streams_are_shared = true;
 }
 
-/* The one with the fewest threads, for nothing pre-empts a thread that spins. `main` counts for
- * half of one, as it mostly waits. */
+/* The one with the fewest threads. `main` counts for half of one, as it mostly waits. */
 static unsigned least_loaded(const __cpu_set_t *set) {
     unsigned best = ant_harts();
     hal_word_t least = UINTPTR_MAX;
@@ -64,6 +63,7 @@ static void *enter(void *argument) {
     struct start copy = *start;
     ant_free(start);
     is_pthread = true;
+    ant__allow_preemption();
     if (pthread_sigmask)
         pthread_sigmask(SIG_SETMASK, &copy.blocked, NULL);
     ant__migration_point();
@@ -95,6 +95,7 @@ int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*func
         return hart < ant_harts() ? EAGAIN : EINVAL;
     }
     *id = (pthread_t)thread;
+    ant__slice_with(hart);
     if (harts)
         ant__begin_affinity(*id, harts);
     if (attributes->__detach_state == PTHREAD_CREATE_DETACHED)

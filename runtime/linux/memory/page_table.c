@@ -17,6 +17,7 @@ void linux_page_table_create(void) {
 
 void linux_page_table_use(void *unused) {
     (void)unused;
+    hal_alarms_start(hal_self);
     hal_user_start(root);
 }
 
@@ -66,7 +67,7 @@ void linux_leave_user_mode(void) {
 
 void linux_kick(unsigned hart) {
     if (hal_load(ant__per_hart(mode, ant__hart(hart))) & IN_USER_MODE)
-        hal_user_interrupt(hart);
+        hal_interrupt(hart);
 }
 
 /* A hart in the kernel flushes on its way out, so only those in user mode are waited for. */
@@ -75,7 +76,7 @@ void linux_shoot_down(void) {
     unsigned count = 0;
     for (unsigned hart = 0; hart < hal_machine.hart_count; hart++) {
         if (hal_fetch_or(ant__per_hart(mode, ant__hart(hart)), STALE) & IN_USER_MODE) {
-            hal_user_interrupt(hart);
+            hal_interrupt(hart);
             interrupted[count++] = (uint16_t)hart;
         }
     }

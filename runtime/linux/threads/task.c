@@ -2,6 +2,7 @@
 #include "runtime/linux/threads/task.h"
 
 #include "runtime/kernel/console.h"
+#include "runtime/kernel/irq/slice.h"
 #include "runtime/kernel/variables.h"
 #include "runtime/libc/summary.h"
 #include "runtime/linux/memory/memory.h"
@@ -80,6 +81,7 @@ void linux_task_run(struct task *task) {
     frame.registers = task->start;
     task->frame = &frame;
     linux_current = task;
+    ant__current->is_sliced = true;
     linux_return_to_user(NULL);
     hal_user_enter(&frame);
 }
@@ -89,10 +91,13 @@ static void *run(void *task) {
 }
 
 bool linux_task_launch(struct task *task) {
-    ant_thread_t *thread = ant_thread_create((int)task->hart, run, task, 0);
-    if (thread)
-        ant_thread_detach(thread);
-    return thread;
+    unsigned hart = task->hart;
+    ant_thread_t *thread = ant_thread_create((int)hart, run, task, 0);
+    if (!thread)
+        return false;
+    ant_thread_detach(thread);
+    ant__share_hart(hart);
+    return true;
 }
 
 int64_t linux_clone(uint64_t flags, uint64_t stack, uint64_t parent_tid, uint64_t tls,
@@ -131,6 +136,7 @@ int64_t linux_clone(uint64_t flags, uint64_t stack, uint64_t parent_tid, uint64_
 
 void linux_thread_end(void) {
     linux_current = NULL;
+    ant__current->is_sliced = false;
     if (ant__in_thread())
         ant_thread_exit(NULL);
     for (struct wait wait = {.name = "the other threads to end"};;)
