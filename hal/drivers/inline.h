@@ -31,9 +31,12 @@ static inline uint64_t hal_device_cycles(const struct hal_hart *self) {
     return self->registers.cycles;
 }
 
-static inline uint64_t hal_cycles(void) {
-    const struct hal_hart *self = hal_self;
+static inline uint64_t hal_cycles_of(const struct hal_hart *self) {
     return hal_has_device(self) ? hal_device_cycles(self) : hal_board_cycles();
+}
+
+static inline uint64_t hal_cycles(void) {
+    return hal_cycles_of(hal_self);
 }
 
 /* hal_sleep(), for a caller that knows that its hart has the device. */

@@ -56,7 +56,8 @@ struct hart {
     ant_timer_t *timers;  /* the earliest first */
     ant_timer_t *handled; /* the `repeats` of the one whose handler runs, or NULL */
     uintptr_t claimed;    /* the line whose handler runs, plus 1; or 0 */
-    unsigned lines;       /* that it takes */
+    uint64_t slice_cycles;
+    unsigned lines; /* that it takes */
 
     /* For spinlock.c. */
     hal_word_t next_in_line, first_in_line;

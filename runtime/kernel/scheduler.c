@@ -119,11 +119,17 @@ static OUT_OF_LINE void expire_timers(struct run_queue *queue) {
 
 /* ---- Switching ---- */
 
+static OUT_OF_LINE void guard_and_switch(struct ant__thread *self, struct ant__thread *next) {
+    hal_guard_thread(next->guard);
+    hal_switch(&self->hal, &next->hal);
+}
+
 static inline void switch_to(const struct hart *hart, struct ant__thread *self,
                              struct ant__thread *next) {
     if (HAL_BOARD_WIDE_GUARD && unlikely(!hal_has_device(&hart->hal)))
-        hal_guard_thread(next->guard);
-    hal_switch(&self->hal, &next->hal);
+        guard_and_switch(self, next);
+    else
+        hal_switch(&self->hal, &next->hal);
 }
 
 static bool has_global_threads(const struct hart *self) {

@@ -44,19 +44,11 @@ static void on_pthreads(void *(*function)(void *), long count) {
         pthread_join(threads[i], NULL);
 }
 
-/* From the last reading before a switch to the first after it; the loop itself takes a few. */
-static void *time_switches(void *me) {
-    static void *volatile running;
-    for (uint64_t now; turn < 40; before = now) {
-        now = ant_cycles();
-        if (running == me)
-            continue;
-        now = ant_cycles();
-        running = me;
-        if ((turn = turn + 1) > 10 && turn < 40)
-            printf("%d\n", (int)(now - before));
-    }
-    return NULL;
+/* Two threads take the same turns of a loop, with and without being pre-empted. */
+static void *count_down(void *unused) {
+    for (long turns = 2000000; turns; turns--)
+        __asm__ volatile("");
+    return unused;
 }
 
 static __attribute__((noinline)) void time_entry(void *unused) {
@@ -89,7 +81,7 @@ int main(int argc, char **argv) {
         ant_thread_join(thread);
     }
     if (strcmp(what, "switches") == 0)
-        on_pthreads(time_switches, 2);
+        on_pthreads(count_down, 2);
     if (strcmp(what, "timer") == 0 || strcmp(what, "uart") == 0) {
         ant_irq_state_t state = ant_irq_mask();
         if (*what == 't')
@@ -102,7 +94,10 @@ int main(int argc, char **argv) {
         ant_irq_restore(state);
         while (!entered_at)
             continue;
-        printf("%d\n", (int)(entered_at - before));
+        uint64_t by_interrupt = entered_at - before;
+        before = ant_cycles();
+        time_entry(NULL); /* this call stands for the instruction that unmasks */
+        printf("%d\n", (int)(by_interrupt - (entered_at - before)));
     }
     if (strcmp(what, "wait") == 0) {
         ant_timer_start(&timer, ant_cycles() + 10000, 0, wait_in_handler, NULL);

@@ -129,6 +129,8 @@ hal_timer_trap:
     enter ant__timer_interrupt
 leave:
     HAL_LOAD a0, %tprel_lo(hal_self)(tp)
+    call hal_board_acknowledge
+    HAL_LOAD a0, %tprel_lo(hal_self)(tp)
     HAL_LOAD a1, EPC(sp)
     HAL_LOAD a2, 0(sp)
     call ant__end_interrupt

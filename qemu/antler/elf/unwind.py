@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ MAX_CALLS = 64
 RA, SP, FP = 1, 2, 8  # DWARF's numbers for RISC-V's registers
 PC = 0  # in the frame of a trap
 # pyelftools refuses the augmentation "S" of a trap's frame. The next field gets longer instead.
-WITHOUT_SIGNAL_MARK = b"\xff\xff\xff\xff\x01S\0\x01", b"\xff\xff\xff\xff\x01\0\x81\0"
+WITHOUT_SIGNAL_MARK = rb"(\xff{4}[\x01\x03])S\0\x01", b"\\1\0\x81\0"
 
 Row = dict[Any, Any]  # of pyelftools: the rule for "cfa", and one for each saved register
 
@@ -36,7 +37,7 @@ class Rules:
         if dwarf.debug_frame_sec:
             section: Any = dwarf.debug_frame_sec.stream
             section.seek(0)
-            section.write(section.getvalue().replace(*WITHOUT_SIGNAL_MARK))
+            section.write(re.sub(*WITHOUT_SIGNAL_MARK, section.getvalue()))
         entries = dwarf.CFI_entries() if dwarf.has_CFI() else []
         entries += dwarf.EH_CFI_entries() if dwarf.has_EH_CFI() else []  # C++ has its rules here
         described = [e for e in entries if isinstance(e, FDE) and e["initial_location"]]

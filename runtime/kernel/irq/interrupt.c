@@ -28,11 +28,9 @@ static OUT_OF_LINE void finish(struct hart *self) {
 
 bool ant__end_interrupt(struct hal_hart *hal, uintptr_t pc, uintptr_t ra) {
     struct hart *self = (struct hart *)hal;
-    bool may_switch = HAL_BOARD_HAS_INTERRUPTS && hal_is_preemptible(pc, ra);
-    hal_acknowledge(hal);
     if (unlikely((uintptr_t)self->handled | self->claimed | hal_load(&hal->is_interrupted)))
         finish(self);
-    bool gives_way = ant__tick(self, may_switch);
+    bool gives_way = ant__tick(self, HAL_BOARD_HAS_INTERRUPTS && hal_is_preemptible(pc, ra));
     hal_set_alarms(hal);
     return gives_way;
 }

@@ -65,7 +65,7 @@ bool ant_timer_stop(ant_timer_t *timer) {
 }
 
 void ant__timer_interrupt(struct hal_hart *hal) {
-    if ((hal_has_device(hal) ? hal_device_cycles(hal) : hal_board_cycles()) < hal->alarm_at)
+    if (hal_cycles_of(hal) < hal->alarm_at)
         return;
     struct hart *self = ant__begin_handler(hal);
     const ant_timer_t *timer = self->timers;
