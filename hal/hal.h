@@ -215,8 +215,9 @@ _Noreturn void ant__run_hart(void);
 _Noreturn void ant__refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* `cause` is NULL for a stack that has run into its guard. */
 _Noreturn void ant__trap(const char *cause, uintptr_t value, const struct hal_trace *trace);
-/* An interrupt calls one of the first two, which tail-calls the handler, and then the third. If
- * that returns true, the thread calls the fourth before it goes on. */
+/* An interrupt calls one of the first two, which tail-calls the handler; then
+ * hal_board_acknowledge(); and then the third. If that returns true, the thread calls the fourth
+ * before it goes on. */
 void ant__timer_interrupt(struct hal_hart *self);
 void ant__external_interrupt(struct hal_hart *self);
 bool ant__end_interrupt(struct hal_hart *self, uintptr_t pc, uintptr_t ra);

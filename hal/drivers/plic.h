@@ -14,7 +14,7 @@ struct hal_plic_context {
 
 static inline volatile struct hal_plic_context *hal_plic_context(uintptr_t base,
                                                                  uintptr_t context) {
-    return (void *)(base + HAL_PLIC_CONTEXTS + context * HAL_PLIC_CONTEXT_STEP);
+    return (struct hal_plic_context *)(base + HAL_PLIC_CONTEXTS + context * HAL_PLIC_CONTEXT_STEP);
 }
 
 /* All lines have the same priority. That is written last, as QEMU only then looks at the rest. */

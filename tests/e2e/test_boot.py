@@ -8,9 +8,10 @@ import pytest
 
 from antler import job
 from antler.config.options import Options
-from support import ROOT, TIME_LIMIT, cases_in, refusal
+from support import ROOT, TIME_LIMIT, cases_in, refusal, run
 
 HARTS, SYNC = ROOT / "tests/target/harts.c", ROOT / "tests/target/sync.c"
+SECTIONS = ROOT / "tests/programs/sections.c"
 WFI, NOP = bytes.fromhex("73005010"), bytes.fromhex("13000000")
 
 
@@ -64,7 +65,11 @@ def test_wfi_that_does_nothing():
         passes(program, image=image)
 
 
-def test_an_orphan_section_fails_the_link(tmp_path):
-    source = tmp_path / "orphan.c"
-    source.write_text('int x __attribute__((section(".stray"))) = 1; int main() { return x; }')
-    assert "orphan section `.stray'" in refusal(src=source)
+def test_sections_of_a_programs_own():
+    assert run(src=SECTIONS, harts=2).stdout == "boot 1: 3 4 0 5 30\n"
+
+
+def test_a_section_that_nothing_would_run_fails_the_link(tmp_path):
+    source = tmp_path / "old.c"
+    source.write_text('int main() {} void *x __attribute__((section(".ctors"))) = main;')
+    assert "use .init_array" in refusal(src=source)

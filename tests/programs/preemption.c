@@ -44,11 +44,17 @@ static void on_pthreads(void *(*function)(void *), long count) {
         pthread_join(threads[i], NULL);
 }
 
-/* Two threads take the same turns of a loop, with and without being pre-empted. */
-static void *count_down(void *unused) {
-    for (long turns = 2000000; turns; turns--)
-        __asm__ volatile("");
-    return unused;
+/* Two threads take the same turns of a loop, with and without being pre-empted. Counting a switch
+ * takes no instruction of its own. */
+static void *count_switches(void *me) {
+    static void *volatile last;
+    long switches = 0;
+    for (long turns = 500000; turns; turns--) {
+        switches += last != me;
+        last = me;
+    }
+    __atomic_fetch_add(&turn, switches, __ATOMIC_RELAXED);
+    return NULL;
 }
 
 static __attribute__((noinline)) void time_entry(void *unused) {
@@ -81,7 +87,7 @@ int main(int argc, char **argv) {
         ant_thread_join(thread);
     }
     if (strcmp(what, "switches") == 0)
-        on_pthreads(count_down, 2);
+        on_pthreads(count_switches, 2);
     if (strcmp(what, "timer") == 0 || strcmp(what, "uart") == 0) {
         ant_irq_state_t state = ant_irq_mask();
         if (*what == 't')

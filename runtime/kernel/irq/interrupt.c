@@ -14,7 +14,7 @@ void ant__allow_preemption(void) {
     hal_store(&ant__current->is_sliced, true);
 }
 
-static OUT_OF_LINE void finish(struct hart *self) {
+static OUT_OF_LINE bool finish(struct hart *self, bool may_switch) {
     if (self->handled || self->claimed)
         hal_wake_self(&self->hal);
     if (self->handled)
@@ -24,13 +24,18 @@ static OUT_OF_LINE void finish(struct hart *self) {
     /* Acquire: the request, or the new thread. */
     if (hal_load(&self->hal.is_interrupted) && hal_swap(&self->hal.is_interrupted, false))
         ant__serve_line_request(self);
+    bool gives_way = ant__tick(self, may_switch);
+    hal_set_alarms(&self->hal);
+    return gives_way;
 }
 
 bool ant__end_interrupt(struct hal_hart *hal, uintptr_t pc, uintptr_t ra) {
     struct hart *self = (struct hart *)hal;
-    if (unlikely((uintptr_t)self->handled | self->claimed | hal_load(&hal->is_interrupted)))
-        finish(self);
-    bool gives_way = ant__tick(self, HAL_BOARD_HAS_INTERRUPTS && hal_is_preemptible(pc, ra));
+    if (unlikely(!HAL_BOARD_HAS_INTERRUPTS || !hal_is_preemptible(pc, ra)))
+        return finish(self, false);
+    if (unlikely(((uintptr_t)self->handled | self->claimed | hal_load(&hal->is_interrupted)) ||
+                 !ant__begin_next_slice(self)))
+        return finish(self, true);
     hal_set_alarms(hal);
-    return gives_way;
+    return true;
 }

@@ -28,31 +28,22 @@ static inline bool ant__is_shared(const struct hart *hart) {
     return hal_load(&hart->run_queue.load) + hal_load(&hart->primary.is_sliced) > 1;
 }
 
-void ant__start_ticking(struct hart *self, uint64_t now);
+static inline bool ant__is_awaited(struct hart *self) {
+    const struct ant__thread *running = self->run_queue.last->next;
+    return running->is_sliced && (running->next != running || ant__may_have_woken(&self->run_queue));
+}
+
+/* The usual tick: the slice has ended, and another thread is ready for the next. */
+static inline bool ant__begin_next_slice(struct hart *self) {
+    uint64_t now = hal_cycles_of(&self->hal);
+    if (unlikely(now < self->hal.slice_end || !ant__is_awaited(self)))
+        return false;
+    self->hal.slice_end = now + self->slice_cycles;
+    return true;
+}
 
 /* Starts, ends or renews the slice, on any interrupt. Returns whether the thread is to give way.
  * The caller then calls hal_set_alarms(). */
-static inline bool ant__tick(struct hart *self, bool may_switch) {
-    enum { RETRIES_A_SLICE = 256, SOONEST_RETRY = 256 };
-    uint64_t now = hal_cycles_of(&self->hal);
-    if (unlikely(now < self->hal.slice_end)) {
-        if (self->hal.slice_end == HAL_NEVER && ant__is_shared(self))
-            ant__start_ticking(self, now);
-        return false;
-    }
-    const struct ant__thread *running = self->run_queue.last->next;
-    bool gives_way =
-        running->is_sliced && (running->next != running || ant__may_have_woken(&self->run_queue));
-    if (likely(gives_way && may_switch)) {
-        self->hal.slice_end = now + self->slice_cycles;
-        return true;
-    }
-    /* At uneven times, or a loop might always be met in its call to the runtime. */
-    uint64_t retry =
-        self->slice_cycles / RETRIES_A_SLICE + SOONEST_RETRY + ((uint32_t)now * 0x9e3779b1U >> 24);
-    self->hal.slice_end =
-        !ant__is_shared(self) ? HAL_NEVER : now + (gives_way ? retry : self->slice_cycles);
-    return false;
-}
+bool ant__tick(struct hart *self, bool may_switch);
 
 #endif
