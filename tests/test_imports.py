@@ -42,7 +42,7 @@ def test_no_import_goes_upward():
     """By the list of layers in the package's own description."""
     layers = re.findall(r"^(\w+(?:, \w+)*)  ", antler.__doc__, re.M)
     rank = {name: i for i, layer in enumerate(layers) for name in layer.split(", ")}
-    rank |= {"gdb_commands": -1, "__main__": len(layers)}
+    rank |= {"gdb_commands": 1, "gdb_variables": 1, "__main__": len(layers)}
     upward = [
         (module, other)
         for module in FILES.keys() - {"antler"}

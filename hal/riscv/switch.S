@@ -94,6 +94,13 @@ switch_vectors:
 #endif
 end hal_switch
 
+/* Where a new context returns to, with its entry in s1 and the argument in s2. */
+function hal_context_enter
+    .cfi_undefined ra
+    mv a0, s2
+    jalr s1
+end hal_context_enter
+
 function hal_switch_for_good
     .cfi_undefined ra
     mv s0, a0
@@ -112,13 +119,6 @@ function hal_switch_for_good
     mv a1, s0
     tail resume
 end hal_switch_for_good
-
-/* Where a new context returns to, with its entry in s1 and the argument in s2. */
-function hal_context_enter
-    .cfi_undefined ra
-    mv a0, s2
-    jalr s1
-end hal_context_enter
 
 function hal_call_on_stack
     addi sp, sp, -16

@@ -2,7 +2,7 @@
 
 The command is the public interface; these modules are not. Each line imports only from those above:
 
-errors, paths, host, tools, files, streams    the host machine
+errors, paths, host, tools, files, streams, groups    the host machine
 formats     users' files
 elf         an image's contents, symbols, source lines and backtraces
 config      options, boards and chips
@@ -15,5 +15,5 @@ sweep       many runs, kept in a folder
 commands    one module a command
 cli         chooses the command, and turns a failure into a message and a status
 
-gdb_commands runs inside gdb, and imports none of these.
+gdb_commands and gdb_variables run inside gdb, and import only groups.
 """

@@ -5,6 +5,8 @@ from typing import Any
 
 import gdb
 
+from antler.groups import harts_that
+
 Value = Any  # gdb.Value
 WAITING = {"ant__wait", "ant__try_sleep", "ant__wait_slowly", "ant__spin_wait_in_line"}
 
@@ -114,13 +116,17 @@ def _doing(hart: Value, place: str | None) -> str:
 
 @command
 def harts(_: str) -> None:
-    """List the harts by cluster, with what each runs or waits for. Hart N is gdb's thread N+1."""
+    """List the harts, grouped by what they run or wait for. Hart N is gdb's thread N+1."""
     places = _places()
+    groups: dict[str, dict[int, int]] = {}
     for cluster, members in _clusters():
-        print(f"cluster {cluster['index']}")
         for hart in members:
             doing = _doing(hart, places.get(int(hart["hal"]["id"])))
-            print(f"  hart {hart['hal']['index']} {doing}")
+            groups.setdefault(doing, {})[int(hart["hal"]["index"])] = int(cluster["index"])
+    for doing, clusters in groups.items():
+        first, *others = clusters
+        alone = f"hart {first} (cluster {clusters[first]}) {doing}"
+        print(harts_that(list(clusters), doing) if others else alone)
 
 
 def _heap(label: str, heap: Value) -> None:

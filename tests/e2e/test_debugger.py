@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import ROOT, TIME_LIMIT, command
+from support import PROGRAMS, ROOT, TIME_LIMIT, all_full, command
 
 FAST = {"app": "fast", "harts": 64, "args": "width=128 height=256", "timeout": TIME_LIMIT}
 FAULTS = ROOT / "tests/programs/faults.c"
@@ -40,7 +40,7 @@ def test_break_on_hart_37_step_and_go_on(machine):
     assert re.search(r"Temporary breakpoint \d+, .* at (\./)?apps/micro/overhead/app.c", text)
     assert re.search(r"Thread 38 hit Breakpoint \d+, ant_barrier", text)
     assert re.search(r"#1 .* time_barriers .*at (\./)?apps/micro/overhead/measure.c:\d+", text)
-    assert re.search(r"cluster 2\n(  hart .*\n){5}  hart 37 runs", text)
+    assert re.search(r"\nhart(s .*| 37 \(cluster 2\)) runs? ant_barrier", text)
     assert text.count("verified      true") == 2
 
 
@@ -48,7 +48,7 @@ def test_break_on_hart_37_step_and_go_on(machine):
 def test_a_deadlock_stops_in_gdb(board):
     lines = ["continue", "ant harts", "ant threads", "ant heaps"]
     _, text = debug(*lines, src=FAULTS, args="threads", harts=3, board=board)
-    assert "hart 1 waits for a barrier" in text
+    assert "hart 1 (cluster 0) waits for a barrier" in text
     assert 'hart 2, take_mutex(), waits for the mutex "queue", which hart 2 holds' in text
     assert re.search(r"cluster 0 +[1-9]\d+ +\d+ +\d+\n", text)
 
@@ -69,3 +69,25 @@ def test_a_server_for_an_ide():
         subprocess.run(words, capture_output=True, timeout=TIME_LIMIT)
         assert "verified      true" in server.stdout.read()
     assert server.returncode == 0
+
+
+@pytest.mark.parametrize("board", ["virt", *all_full("virt32", "host")])
+def test_print_takes_the_selected_harts_copy(board):
+    lines = ["break look", "continue", "ant harts", "print per_thread", "thread 4"]
+    lines += ["print pair.per_hart + 1", "p/x per_cluster", "print per_thread", "bt"]
+    lines += ["continue", "up", "print per_thread + inner", "bt", "continue", "bt", "kill"]
+    _, text = debug(*lines, src=PROGRAMS / "copies.c", harts=4, clusters=2, board=board)
+    values = re.findall(r"^\$\d = (.*)", text, re.M)
+    assert values == ["300", "104", "{0xffffffff, 0xc9}", "303", "14"], text
+    assert "?? ()" not in text and "Backtrace stopped" not in text
+    if board != "host":
+        assert re.search(r"\nharts 1(, 3| to 3) wait for work", text), text
+        assert re.search(r" handle .*\n.*<signal handler called>\n.* main ", text), text
+
+
+@pytest.mark.full
+def test_a_port_that_runs_on_qemu():
+    lines = ["thread 4", "bt", "delete", "continue"]
+    status, text = debug(*lines, app="fast", board="template")
+    assert (status, "verified      true" in text) == (0, True), text
+    assert "Temporary breakpoint" in text and "?? ()" not in text

@@ -27,6 +27,7 @@ def broken(fault, **options):
             *(broken(fault, harts=1) for fault in ("NONE", "NO_WFI", "NO_ALARM", "DEAF")),
             {"harts": 1, "board": "virt-sbi", "timing": "native"},
             {"board": "template"},
+            {"board": ROOT / "tests/boards/rom"},
             {"harts": 512},
             {"harts": 9, "board": "virt-sbi", "timing": "native"},
             {"harts": 3, "board": "host", "sanitize": "thread"},
@@ -34,8 +35,8 @@ def broken(fault, **options):
     ],
     ids=lambda machine: "-".join(str(value).split("/")[-1] for value in machine.values()),
 )
-def test_a_sound_board_keeps_all_six(machine):
-    assert report(**machine | {"app": "selftest"})["result"]["promises_kept"] == 6
+def test_a_sound_board_keeps_all_ten(machine):
+    assert report(**machine | {"app": "selftest"})["result"]["promises_kept"] == 10
 
 
 @pytest.mark.full

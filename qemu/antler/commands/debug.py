@@ -19,7 +19,6 @@ from antler.paths import ROOT
 from antler.runners.boot import Debugging
 
 LOOPBACK = "127.0.0.1"
-HELPERS = ROOT / "qemu" / "antler" / "gdb_commands.py"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,7 +39,8 @@ def run_with(built: Job, debugging: Debugging) -> int:
 
 
 def gdb_arguments(built: Job, listener: socket.socket | None) -> list[str]:
-    commands = [f"directory {ROOT}", f"source {HELPERS}"]
+    commands = [f"directory {ROOT}", f"python import sys; sys.path.append({str(ROOT / 'qemu')!r})"]
+    commands += ["python import antler.gdb_commands, antler.gdb_variables"]
     if built.linux_program:
         from antler.elf import image, linux  # pyelftools is slow to load
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from antler.elf.lines import Frame
 from antler.elf.loaded import Image
 from antler.elf.unwind import Registers
+from antler.groups import harts_that
 
 OURS = re.compile(r"(runtime|hal|boot)/")
 WAITING = re.compile(r"hal/|runtime/kernel/(wait|scheduler|spinlock)|$")
@@ -47,11 +48,6 @@ def _calls(kind: str, words: list[str], image: Image) -> list[int]:
     return image.unwind(registers, stack.get)
 
 
-def _ranges(numbers: list[int]) -> str:
-    runs = [list(g) for _, g in itertools.groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return ", ".join(str(r[0][1]) + (f" to {r[-1][1]}" if r[1:] else "") for r in runs)
-
-
 def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
     """Harts that say the same are named together, and so are threads without names."""
     groups: dict[tuple[str, ...], list[tuple[int, str]]] = {}
@@ -63,9 +59,8 @@ def _merged(entries: Iterable[tuple[str, list[str]]]) -> str:
     text = []
     for (who, doing, *lines), members in groups.items():
         harts = sorted({hart for hart, _ in members})
-        plural = re.sub(r"^is\b", "are", re.sub(r"^waits\b", "wait", doing))
         count = f"{len(members)} " * bool(who)
-        together = f"{count}{who}hart{'s' * (len(harts) > 1)} {_ranges(harts)} {plural}"
+        together = count + who + harts_that(harts, doing)
         text += [together if members[1:] and doing else members[0][1], *lines]
     return "\n".join(text) + "\n"
 

@@ -51,6 +51,7 @@ class Job:
         if to_run:
             self.runner.check_tools(options)
         self.toolchain = tools.toolchain(options.cross_compile)
+        self.linux_program: Path | None = None
         self._build()
         if (options.src or options.app_dir) and (options.trace or options.output or options.report):
             included = program.included_files(options, self.firmware)
@@ -59,7 +60,6 @@ class Job:
     def _build(self) -> None:
         options = self.options
         self.model = None if options.timing == "native" else build.model(tools.find(options.qemu))
-        self.linux_program = None
         if options.program and options.runs_on_linux:
             self.image = build.firmware(options, goal="linux").folder / "linux/antler.elf"
             self.linux_program = options.program.absolute()

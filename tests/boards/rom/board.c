@@ -1,0 +1,1 @@
+#include "hal/boards/template/board.c"
