@@ -100,8 +100,9 @@ SMALL := $(addprefix runtime/,init/% libc/small/% report/report report/format ke
 $(addprefix $(OUT)/,$(SMALL:=.o)): OWN_FLAGS += -Os
 
 # For size, with shared prologues. Freestanding, or GCC makes memset's loop a call to memset.
+FOR_SIZE := -Os -msave-restore -fno-move-loop-invariants -fno-tree-loop-im -fno-inline-small-functions
 $(OUT)/nolibc/%.o: %.c $(OUT)/settings $(RULES) $(HEADERS)
-	$(call compile,-Os -msave-restore -ffreestanding)
+	$(call compile,$(FOR_SIZE) -ffreestanding)
 
 $(OUT)/nolibc/%.o: %.S $(OUT)/settings $(RULES)
 	$(call compile)

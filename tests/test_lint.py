@@ -16,12 +16,13 @@ FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
 ON_THE_HOST = ["qemu", "tests/host", "tests/linux", "hal/boards/host", "runtime/libc/host"]
 ON_OTHER_BOARDS = {
     "vexriscv": ["hal/boards/vexriscv", "hal/riscv/locked.c"],
+    "vexriscv-cluster": ["hal/boards/vexriscv-cluster"],
     "vexriscv-model": ["hal/boards/vexriscv-model"],
     "rocket": ["hal/boards/rocket"],
     "litex-rocket": ["hal/boards/litex-rocket"],
     "litex-smp": ["hal/boards/litex-smp"],
     "template": ["hal/boards/template"],
-    **{str(folder): [folder] for folder in sorted(ROOT.glob("tests/boards/*"))},
+    str(ROOT / "tests/boards/broken"): ["tests/boards/broken"],
 }
 SHARDS = 8  # so that the cores share the work
 LIBATOMIC = ROOT / "runtime/libc/compiler/atomic.c"  # it defines the names that others must not use

@@ -38,10 +38,12 @@ static void run(void) {
 static bool check(void) {
     ant_result_integer("promises_kept", ant__promises_kept());
     ant_result_integer("locked_count", count);
+    ant_result_integer("options_checked", ant__options_kept());
     return ant__promises_kept() && count == TURNS * ant_harts();
 }
 
-ANT_APP(selftest, .summary = "checks a port, and names the promise that it breaks",
-        .microbenchmark = true,
-        .check_summary = "ids, counter, atomics, memory, coherence and wake-up", .plan = plan,
-        .run = run, .check = check);
+ANT_APP(
+    selftest, .summary = "checks a port, and names the promise that it breaks",
+    .microbenchmark = true,
+    .check_summary = "ids, counter, atomics, memory, coherence, wake-up and the board's options",
+    .plan = plan, .run = run, .check = check);

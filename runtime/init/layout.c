@@ -53,7 +53,7 @@ static struct heap *take_rest_as_heap(struct extent *extent) {
 /* The run takes the first harts of the board's first clusters. */
 static void choose_harts(unsigned board_harts) {
     enum { EACH = HAL_BOARD_CLUSTER_HARTS };
-    for (unsigned i = 0; i < ant__all_clusters(); i++) {
+    for (unsigned i = 0; EACH > 0 && i < ant__all_clusters(); i++) {
         const struct cluster_entry *entry = &ant__chip.entries[i];
         if (entry->harts > EACH || i * EACH + entry->harts > board_harts)
             ant__refuse("the board has %u harts in clusters of %u, and so no cluster %u of %u",
@@ -205,16 +205,15 @@ static void make_cluster(unsigned index) {
 }
 
 void ant__lay_out(void) {
-    unsigned board_harts = hal_machine.hart_count;
     ant__read_options(hal_machine.arguments);
     if (ant__options.stack < SMALLEST_STACK)
         ant__refuse("a stack needs at least %u bytes, not %zu", SMALLEST_STACK, ant__options.stack);
     if ((ant__options.stack | ant__options.scratch) > SIZE_MAX / 2) /* rounding up would wrap */
         ant__refuse("a stack or a scratch cannot take half of all addresses");
     ant__dram_init();
+    unsigned board_harts = hal_machine.hart_count;
     divide_harts();
-    if (HAL_BOARD_CLUSTER_HARTS)
-        choose_harts(board_harts);
+    choose_harts(board_harts);
     if (HAL_BOARD_SCRATCH_SIZE && ant__options.scratch > HAL_BOARD_SCRATCH_SIZE)
         ant__refuse("SCRATCH=%zu, but the board's scratchpads have %u bytes", ant__options.scratch,
                     (unsigned)HAL_BOARD_SCRATCH_SIZE);

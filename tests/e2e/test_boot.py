@@ -69,6 +69,12 @@ def test_sections_of_a_programs_own():
     assert run(src=SECTIONS, harts=2).stdout == "boot 1: 3 4 0 5 30\n"
 
 
+@pytest.mark.full
+def test_an_image_in_rom_boots_twice():
+    done = run(src=SECTIONS, board=ROOT / "tests/boards/rom", args="reset")
+    assert done.stdout == "boot 1: 3 4 0 5 30\nboot 2: 3 4 0 5 30\n", done.stderr
+
+
 def test_a_section_that_nothing_would_run_fails_the_link(tmp_path):
     source = tmp_path / "old.c"
     source.write_text('int main() {} void *x __attribute__((section(".ctors"))) = main;')

@@ -10,6 +10,7 @@ from support import PROGRAMS, ROOT, TIME_LIMIT, all_full, command
 
 FAST = {"app": "fast", "harts": 64, "args": "width=128 height=256", "timeout": TIME_LIMIT}
 FAULTS = ROOT / "tests/programs/faults.c"
+CUT_SHORT = re.compile(r"^#.* \?\? \(\)|Backtrace stopped", re.M)
 
 
 def flags(*lines):
@@ -48,7 +49,7 @@ def test_break_on_hart_37_step_and_go_on(machine):
 def test_a_deadlock_stops_in_gdb(board):
     lines = ["continue", "ant harts", "ant threads", "ant heaps"]
     _, text = debug(*lines, src=FAULTS, args="threads", harts=3, board=board)
-    assert "hart 1 (cluster 0) waits for a barrier" in text
+    assert "\nharts 0 to 1 wait for a barrier" in text
     assert 'hart 2, take_mutex(), waits for the mutex "queue", which hart 2 holds' in text
     assert re.search(r"cluster 0 +[1-9]\d+ +\d+ +\d+\n", text)
 
@@ -79,7 +80,7 @@ def test_print_takes_the_selected_harts_copy(board):
     _, text = debug(*lines, src=PROGRAMS / "copies.c", harts=4, clusters=2, board=board)
     values = re.findall(r"^\$\d = (.*)", text, re.M)
     assert values == ["300", "104", "{0xffffffff, 0xc9}", "303", "14"], text
-    assert "?? ()" not in text and "Backtrace stopped" not in text
+    assert not CUT_SHORT.search(text), text
     if board != "host":
         assert re.search(r"\nharts 1(, 3| to 3) wait for work", text), text
         assert re.search(r" handle .*\n.*<signal handler called>\n.* main ", text), text
@@ -90,4 +91,4 @@ def test_a_port_that_runs_on_qemu():
     lines = ["thread 4", "bt", "delete", "continue"]
     status, text = debug(*lines, app="fast", board="template")
     assert (status, "verified      true" in text) == (0, True), text
-    assert "Temporary breakpoint" in text and "?? ()" not in text
+    assert "Temporary breakpoint" in text and not CUT_SHORT.search(text), text

@@ -54,8 +54,8 @@ def test_fault(fault, board):
     assert FAULTS[fault] in fails(fault, "hart 19 (cluster 1)", at(fault), *callers, board=board)
 
 
-def test_a_thread_has_a_canary():
-    fails("canary", 'thread "helper" on hart 19 (cluster 1): stack overflow', at("canary"))
+def test_a_threads_overflow_names_it():
+    fails("overflow", 'thread "helper" on hart 19 (cluster 1): stack overflow', "at recurse")
 
 
 @pytest.mark.parametrize("machine", MACHINES)

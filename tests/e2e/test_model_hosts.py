@@ -19,6 +19,7 @@ JOBS = {
     "counters": {"src": PROGRAMS / "counters.c", "harts": 2},
     "counters-tiled": {"src": PROGRAMS / "counters.c", "harts": 2, "chip": "tiled"},
     "spins": {"src": PROGRAMS / "spins.c", "args": "spins 100000", "harts": 2},
+    "preemption": OPENMP | {"src": PROGRAMS / "preemption.c", "args": "pthreads", "harts": 3},
     "lock": {"src": PROGRAMS / "spins.c", "args": "lock", "harts": 20},
     **{source.stem: OPENMP | {"src": source} for source in sorted(BENCH.glob("*/*.c"))},
 }

@@ -36,7 +36,6 @@ def test_set_acts_as_a_chip_file_does_and_is_reported(tmp_path):
         ({"set": "cache.ways=3"}, "must be powers of two"),
         ({"set": "dram.latency=1", "timing": "native"}, "SET changes the chip model"),
         ({"stdin": "/no/such"}, "STDIN=/no/such: the file does not exist"),
-        ({"stdin": SETTINGS, "board": "vexriscv"}, "has no standard input"),
     ],
 )
 def test_refusals(given, message):

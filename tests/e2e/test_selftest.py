@@ -35,8 +35,9 @@ def broken(fault, **options):
     ],
     ids=lambda machine: "-".join(str(value).split("/")[-1] for value in machine.values()),
 )
-def test_a_sound_board_keeps_all_ten(machine):
-    assert report(**machine | {"app": "selftest"})["result"]["promises_kept"] == 10
+def test_a_sound_board_keeps_all_six(machine):
+    result = report(**machine | {"app": "selftest"})["result"]
+    assert (result["promises_kept"], result["options_checked"]) == (6, 4)
 
 
 @pytest.mark.full

@@ -18,7 +18,7 @@ def on_qemu(**options):
 
 def with_bus(**options):
     """The report, and the per cent of its cycles in which the bus was busy."""
-    done = run(**RTL, format="json", **options)
+    done = run(**RTL | options, format="json")
     assert done.returncode == 0, done.stderr
     print(done.stdout, done.stderr)
     return json.loads(done.stdout), int(re.search(r"bus was busy in (\d+)%", done.stderr)[1])
@@ -96,3 +96,17 @@ def test_fast_scales():
     )
     assert one["result"] == four["result"]
     assert one["cycles"] >= 2.5 * four["cycles"]
+
+
+@pytest.mark.full
+def test_the_clustered_soc_keeps_its_promises():
+    assert report(board="vexriscv-cluster", app="selftest")["result"]["options_checked"] == 4
+
+
+@pytest.mark.full
+def test_fast_scales_on_the_clusters():
+    fast = {"board": "vexriscv-cluster", "app": "fast", "args": "width=128 height=128"}
+    one, four, eight = (with_bus(**fast, harts=harts)[0] for harts in (1, 4, 8))
+    assert one["result"] == four["result"] == eight["result"]
+    assert (four["clusters"], eight["clusters"]) == (1, 2)
+    assert one["cycles"] >= 3.5 * four["cycles"] and one["cycles"] >= 6 * eight["cycles"]

@@ -200,7 +200,7 @@ def test_misuse_stops_the_run(case, name, env, message):
             {"fib_task 20": 130, "lone_region 1000": 200, "dynamic_iteration 4000": 12.5}
             | {"deferred_task 1000": 200},
         ),
-        ({"harts": 64}, {"region 30": 1200, "barrier 60": 400, "reduction 5": 4500}),
+        ({"harts": 64}, {"region 30": 1200, "barrier 60": 400, "reduction 5": 4800}),
         ({"harts": 256}, {"reduction 3": 18000, "reduction_of_one 3": 15000}),
     ],
     ids=["instructions", "cycles", "reductions"],

@@ -6,7 +6,7 @@ static ANT_PER_HART struct { int per_hart, unused; } pair = {-1, 0};
 static ANT_PER_CLUSTER int per_cluster[2] = {-1, -1};
 _Thread_local int per_thread = -1;
 
-static __attribute__((noipa)) void *look(void *unused) {
+static __attribute__((noinline, used)) void *look(void *unused) {
     __asm__ volatile("" : : : "memory");
     return unused;
 }

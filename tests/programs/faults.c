@@ -23,7 +23,7 @@ static __attribute__((noinline)) int recurse(int depth) {
 
 static void *overflow(void *unused) {
     recurse(18);
-    ant_thread_yield(); /* canary */
+    ant_thread_yield();
     return unused;
 }
 
@@ -61,7 +61,7 @@ static __attribute__((noinline)) void commit(const char *fault) {
     }
     if (strcmp(fault, "recurse") == 0)
         recurse(1 << 20);
-    if (strcmp(fault, "canary") == 0)
+    if (strcmp(fault, "overflow") == 0)
         in_thread(overflow, 768);
     if (strcmp(fault, "threads") == 0) {
         ant_mutex_lock(&mutex);

@@ -142,14 +142,25 @@ static void take_lock(void *unused) {
     }
 }
 
-static __attribute__((noinline)) void wait_in_vain(long limit) {
+static __attribute__((noinline)) long count_up(long limit) {
     long up = 0;
-    int down = (int)limit;
+    while (up != limit && !*in_dram)
+        up++;
+    return up;
+}
+
+static __attribute__((noinline)) int count_down(int down) {
+    while (down > -4 && !*in_dram)
+        down -= 5;
+    return down;
+}
+
+static void wait_in_vain(long limit) {
+    long up = 0;
+    int down = 0;
     for (int round = 0; round < 20; round++) {
-        for (up = 0; up != limit && !*in_dram; up++)
-            continue;
-        for (down = (int)limit; down > -4 && !*in_dram; down -= 5)
-            continue;
+        up = count_up(limit);
+        down = count_down((int)limit);
     }
     printf("up %ld down %d\n", up, down);
 }

@@ -8,7 +8,7 @@ import pytest
 
 from antler import job
 from antler.config import options
-from support import TIME_LIMIT, TIMINGS, cases_in, run
+from support import TIME_LIMIT, TIMINGS, all_full, cases_in, run
 
 HERE = Path(__file__).parent
 STRICT = "-Wall -Wextra -Werror"
@@ -46,6 +46,29 @@ def test_runtime(name, shape, timing):
 def test_waits(machine):
     shape = {} if "harts" in machine else {"harts": 5, "clusters": 2}
     passes("waits", **shape, **machine)
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [
+        {"harts": 1},
+        {"timing": "native"},
+        {},
+        *all_full(
+            {"shuffle": 1},
+            {"board": "virt32"},
+            {"board": "virt32", "timing": "native"},
+            {"board": "virt-sbi"},
+            {"board": "virt-sbi", "timing": "native"},
+            {"board": HERE.parent / "boards/rom", "harts": 4},
+            {"board": "vexriscv", "harts": 2, "ram": "4M"},
+            {"board": "vexriscv-cluster", "harts": 5, "ram": "4M"},
+        ),
+    ],
+    ids=lambda machine: "-".join(str(value).split("/")[-1] for value in machine.values()),
+)
+def test_interrupts(machine):
+    passes("interrupts", **{"harts": 5} | machine)
 
 
 @pytest.mark.parametrize("timing", ["chip", "native"])
@@ -101,9 +124,9 @@ def test_stress(timing):
     passes("stress", harts=64 if timing == "native" else 12, clusters=4, timing=timing)
 
 
-def passes_often(runs):
-    """Builds the stress test once, for there are many runs."""
-    with job.built(options.parse({"SRC": str(HERE / "stress.c")})) as built:
+def passes_often(runs, name="stress", cflags=""):
+    """Builds the test once, for there are many runs."""
+    with job.built(options.parse({"SRC": str(HERE / f"{name}.c"), "CFLAGS": cflags})) as built:
         for changes in runs:
             built.options = dataclasses.replace(built.options, timeout=TIME_LIMIT, **changes)
             boot = built.boot([], 1 << 20)
@@ -123,6 +146,25 @@ def test_stress_by_seeds(first):
 @pytest.mark.parametrize("clusters", [1, 2, 4, 16])
 def test_stress_natively(clusters):
     passes_often([{"harts": 64, "clusters": clusters}] * 50)
+
+
+STORM = f"-include {HERE}/storm.h"
+STORMED = [*PARTS, "waits", "stress", "malloc", "random_mailboxes", "random_tasks"]
+
+
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_stress_in_a_storm_of_interrupts(timing):
+    passes("stress", STORM, harts=4, clusters=2, timing=timing)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", STORMED)
+def test_a_storm_by_seeds_and_natively(name):
+    """The programs share 1,000 seeds."""
+    shapes = [{"harts": 4, "clusters": 2}, {"harts": 3, "clusters": 1}, {"harts": 3, "clusters": 3}]
+    seeds = range(STORMED.index(name), 1000, len(STORMED))
+    shuffled = [{"shuffle": seed} | shapes[seed % 3] for seed in seeds]
+    passes_often([*shuffled, *shapes], name, f"{STORM} -DSEEDS=2")
 
 
 RANDOM = [("random_heaps", "alone", "native"), ("random_heaps", "small-scratch", "native")]

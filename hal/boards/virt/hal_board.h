@@ -19,7 +19,7 @@
 #else
 #define HAL_BOARD_GUARDS_STACKS 1
 #define HAL_BOARD_PMP_ENTRIES 16
-#define HAL_BOARD_WIDE_GUARD (256 << 10)
+#define HAL_BOARD_WIDE_GUARD 0x40000
 #define hal_virt_context(self) (2 * (self)->id)
 #endif
 

@@ -136,7 +136,7 @@ def commas(text: str) -> list[str]:
 
 
 def time_slice(text: str) -> int:
-    cycles = whole(0, 10**9)(text)
+    cycles: int = whole(0, 10**9)(text)
     if 0 < cycles < 1000:
         raise ValueError("a switch takes hundreds of cycles: give 1000 or more, or 0 for never")
     return cycles

@@ -137,7 +137,7 @@ def _launch(
         qemu = subprocess.Popen(
             command,
             cwd=boot.cwd,
-            stdin=stdin.far_end if stdin else subprocess.DEVNULL,
+            stdin=stdin.far_end.fileno() if stdin else subprocess.DEVNULL,
             stdout=stdout,
             pass_fds=inherited,
             start_new_session=True,  # Ctrl-C is ours to handle

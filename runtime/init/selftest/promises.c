@@ -25,11 +25,13 @@ static const struct {
     {"memory", ant__check_memory},
     {"coherence", ant__check_coherence},
     {"wake-up", ant__check_wake_up},
+    /* Those of hal/options.h, each of which passes if the board does not declare it. */
     {"data", ant__check_data},
     {"scratchpads", ant__check_scratchpads},
     {"dma", ant__check_dma},
     {"interrupts", ant__check_interrupts},
 };
+enum { REQUIRED = 6 };
 static unsigned kept;
 
 void ant__check_port(void) {
@@ -43,5 +45,9 @@ void ant__check_port(void) {
 }
 
 unsigned ant__promises_kept(void) {
-    return kept;
+    return kept < REQUIRED ? kept : REQUIRED;
+}
+
+unsigned ant__options_kept(void) {
+    return kept - ant__promises_kept();
 }

@@ -13,7 +13,8 @@ ant__prelude_fn *ant__prelude(const char *words);
 /* A prelude. It returns if the port keeps its promises; else it names one, and ends the run. */
 void ant__check_port(void);
 
-/* How many promises that has found to be kept. For the main hart. */
+/* How many of hal.h's promises that has found to be kept, and of options.h's. For the main hart. */
 unsigned ant__promises_kept(void);
+unsigned ant__options_kept(void);
 
 #endif

@@ -1,1 +1,0 @@
-#include "hal/boards/template/board.c"
