@@ -10,7 +10,11 @@
 enum { SMALLEST_STACK = 512, ALIGNMENT = 16 };
 enum { ENDED = 1, DETACHED = 2, JOINED = 4 }; /* a thread's join state */
 
-enum { PAGE = 4096, ZONE_PART = 8 }; /* the second is of a stack that the program brings */
+enum {
+    AMPLE = 1 << 29,
+    PAGE = 4096,
+    ZONE_PART = 8
+}; /* the last is of a stack that the program brings */
 
 /* Between the stack and the TLS. A stack's size is mostly a multiple of a cache's way, so the
  * canary and the TLS, which every wait reads, would otherwise fill one set between them. */
@@ -66,12 +70,13 @@ static char *align_up(char *memory, size_t alignment) {
     return memory + (-(uintptr_t)memory & (alignment - 1));
 }
 
-/* Whole pages, as many as the stack has up to a limit; or 0 if PMP is not to guard it. */
+/* 0 if PMP is not to guard it. Once DRAM is short, no more pages than the stack has. */
 static size_t guard_for(size_t stack_size) {
     if (!HAL_BOARD_WIDE_GUARD || hal_has_device(hal_self))
         return 0;
-    return stack_size + 1 > HAL_BOARD_WIDE_GUARD ? HAL_BOARD_WIDE_GUARD
-                                                 : (stack_size + PAGE - 1) & -PAGE;
+    if (stack_size + 1 > HAL_BOARD_WIDE_GUARD || ant__heap_info(ant__dram_heap).available >= AMPLE)
+        return HAL_BOARD_WIDE_GUARD;
+    return (stack_size + PAGE - 1) & -PAGE;
 }
 
 static struct ant_thread *make(struct hart *hart, size_t stack_size) {
@@ -80,7 +85,8 @@ static struct ant_thread *make(struct hart *hart, size_t stack_size) {
     size_t tls_align = hal_machine.tls_align > ALIGNMENT ? hal_machine.tls_align : ALIGNMENT;
     size_t size =
         below + stack_size + GAP + 2 * tls_align + hal_machine.tls_size + sizeof(ant_thread_t);
-    char *block = ant__alloc_near(hart, size);
+    char *block =
+        guard > stack_size + PAGE ? ant_alloc(ANT_DRAM, size) : ant__alloc_near(hart, size);
     if (!block)
         return NULL;
 

@@ -74,7 +74,8 @@ def test_a_server_for_an_ide():
 
 @pytest.mark.parametrize("board", ["virt", *all_full("virt32", "host")])
 def test_print_takes_the_selected_harts_copy(board):
-    lines = ["break look", "continue", "ant harts", "print per_thread", "thread 4"]
+    lines = ["break look", "continue", "ant harts", "print per_thread"]
+    lines += ["thread 5" if board == "host" else "thread 4"]  # a process has one more
     lines += ["print pair.per_hart + 1", "p/x per_cluster", "print per_thread", "bt"]
     lines += ["continue", "up", "print per_thread + inner", "bt", "continue", "bt", "kill"]
     _, text = debug(*lines, src=PROGRAMS / "copies.c", harts=4, clusters=2, board=board)

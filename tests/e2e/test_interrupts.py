@@ -1,5 +1,6 @@
 """Pre-emption, and what an interrupt costs. tests/target/interrupts.c has the calls themselves."""
 
+import re
 import subprocess
 
 import pytest
@@ -12,15 +13,14 @@ TYPED = "the quick brown fox jumps over the lazy dog, " * 2 + "twice."
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return linked(tmp_path_factory.mktemp("preemption"), "preemption.c", "-fopenmp")
+    return linked(tmp_path_factory.mktemp("preemption"), "preemption.c", "-fopenmp", "-g")
 
 
 def numbers(**options):
     """What it printed, and then its cycles and instructions."""
     done = run(**options)
     assert done.returncode == 0, done.stderr
-    summary = done.stderr.splitlines()[-1].split()
-    counts = [summary[1], summary[6]] if "instructions" in done.stderr else []
+    counts = re.findall(r"(\d+) (?:cycles|instructions)", done.stderr)
     return [int(word) for word in done.stdout.split() + counts]
 
 

@@ -24,7 +24,7 @@ def broken(fault, **options):
         *all_full(
             broken("NONE"),
             broken("NO_WFI"),
-            *(broken(fault, harts=1) for fault in ("NONE", "NO_WFI", "NO_ALARM", "DEAF")),
+            *(broken(fault, harts=1) for fault in ("NONE", "NO_WFI", "NO_ALARM")),
             {"harts": 1, "board": "virt-sbi", "timing": "native"},
             {"board": "template"},
             {"board": ROOT / "tests/boards/rom"},

@@ -12,13 +12,13 @@ STACKS = {"main": 0, "hart": 2, "thread": 1, "pthread": 1, "own": 0}
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return linked(tmp_path_factory.mktemp("stacks"), SOURCE.name)
+    return linked(tmp_path_factory.mktemp("stacks"), SOURCE.name, "-g")
 
 
 def overflows(hart, **options):
     done = run(**options)
     assert done.returncode == 70, done.stdout + done.stderr
-    assert re.search(rf"hart {hart} \(cluster 0\): stack overflow", done.stderr), done.stderr
+    assert re.search(rf"hart {hart}( \(cluster 0\))?: stack overflow", done.stderr), done.stderr
 
 
 @pytest.mark.parametrize("frames", ["small", "large"])

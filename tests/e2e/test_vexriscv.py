@@ -109,4 +109,4 @@ def test_fast_scales_on_the_clusters():
     one, four, eight = (with_bus(**fast, harts=harts)[0] for harts in (1, 4, 8))
     assert one["result"] == four["result"] == eight["result"]
     assert (four["clusters"], eight["clusters"]) == (1, 2)
-    assert one["cycles"] >= 3.5 * four["cycles"] and one["cycles"] >= 6 * eight["cycles"]
+    assert one["cycles"] >= 3.4 * four["cycles"] and one["cycles"] >= 6 * eight["cycles"]

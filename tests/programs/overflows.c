@@ -8,7 +8,7 @@
 enum { STACK = 4096, LARGE_FRAME = 40000 };
 
 static bool is_large;
-static const int constant = 1;
+static const int constant[4] = {1};
 
 static __attribute__((noinline)) long small_frames(long depth) {
     volatile char frame[100];
@@ -39,8 +39,8 @@ static void overflow(void *unused) {
     overflow_by(STACK);
 }
 
-static void *overflow_thread(void *unused) {
-    overflow(unused);
+static void *overflow_thread(void *bytes) {
+    overflow_by((long)bytes);
     return NULL;
 }
 
@@ -57,13 +57,13 @@ int main(int argc, char **argv) {
     if (strcmp(what, "hart") == 0)
         ant_on_all(overflow_last_hart, NULL);
     if (strcmp(what, "thread") == 0)
-        ant_thread_join(ant_thread_create(1, overflow_thread, NULL, STACK));
+        ant_thread_join(ant_thread_create(1, overflow_thread, (void *)STACK, STACK));
     if (strcmp(what, "pthread") == 0) {
         pthread_t thread;
         pthread_attr_t attributes;
         pthread_attr_init(&attributes);
-        if (pthread_attr_setstacksize(&attributes, STACK) ||
-            pthread_create(&thread, &attributes, overflow_thread, NULL))
+        if (pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN) ||
+            pthread_create(&thread, &attributes, overflow_thread, (void *)PTHREAD_STACK_MIN))
             return 1;
         pthread_join(thread, NULL);
     }
@@ -74,6 +74,6 @@ int main(int argc, char **argv) {
     if (strcmp(what, "code") == 0)
         *(volatile char *)main = 0;
     if (strcmp(what, "constant") == 0)
-        *(volatile int *)&constant = 0;
+        *(volatile int *)constant = 0;
     puts("unnoticed");
 }

@@ -14,8 +14,8 @@ static volatile uint64_t before, entered_at;
 /* Every second one keeps a sum in a register, and a rounding mode, while it spins. */
 static void *take_turns(void *argument) {
     long me = (long)argument;
-    int mode = me % 4 == 1 ? FE_UPWARD : FE_TONEAREST;
-    fesetround(mode);
+    fesetround(me % 4 == 1 ? FE_UPWARD : FE_TONEAREST); /* soft floating point refuses */
+    int mode = fegetround();
     for (long mine = me; mine < (long)ROUNDS * THREADS; mine += THREADS) {
         double sum = 0;
         long count = 0;
@@ -67,6 +67,7 @@ static __attribute__((noinline)) void time_entry(void *unused) {
 static void wait_in_handler(void *unused) {
     (void)unused;
     ant_sleep(1000); /* handler */
+    turn = 1;
 }
 
 int main(int argc, char **argv) {

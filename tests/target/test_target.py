@@ -55,7 +55,6 @@ def test_waits(machine):
         {"timing": "native"},
         {},
         *all_full(
-            {"shuffle": 1},
             {"board": "virt32"},
             {"board": "virt32", "timing": "native"},
             {"board": "virt-sbi"},

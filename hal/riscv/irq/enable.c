@@ -15,7 +15,11 @@ __thread double hal_parked_floats[HAL_FLOAT_TEMPORARY_COUNT];
 void hal_trap_vectors(void);
 
 void hal_interrupts_enable(void) {
+#ifdef HAL_SUPERVISOR
+    enum { VECTORED = 0 }; /* OpenSBI 1.1 hands an exception on to stvec, mode bit and all */
+#else
     enum { VECTORED = 1 }; /* a core that lacks this mode drops the bit */
+#endif
     hal_csr_write(HAL_CSR(tvec), (uintptr_t)hal_trap_vectors | VECTORED);
     hal_interrupts_restore(HAL_STATUS_INTERRUPTS_ON);
 }
