@@ -321,7 +321,9 @@ static void on_counter_write(unsigned vcpu, uint32_t info, uint64_t address, voi
 
 void on_stack_growth(unsigned vcpu, void *growth) {
     struct hart *hart = &machine.harts[vcpu];
-    if (!has_joined(hart) || !hart->register_file)
+    /* The SBI firmware, below the image, has stacks of its own. */
+    if (!has_joined(hart) || !hart->register_file ||
+        hart->segment->start < model.layout.runtime_start)
         return;
     stack_on_block(hart, hart->segment->start, (intptr_t)growth);
     if (unlikely(hart->watches_stack) && !diverted[vcpu].active)
