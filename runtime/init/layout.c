@@ -205,13 +205,13 @@ static void make_cluster(unsigned index) {
 }
 
 void ant__lay_out(void) {
+    unsigned board_harts = hal_machine.hart_count; /* before the options lower it */
     ant__read_options(hal_machine.arguments);
     if (ant__options.stack < SMALLEST_STACK)
         ant__refuse("a stack needs at least %u bytes, not %zu", SMALLEST_STACK, ant__options.stack);
     if ((ant__options.stack | ant__options.scratch) > SIZE_MAX / 2) /* rounding up would wrap */
         ant__refuse("a stack or a scratch cannot take half of all addresses");
     ant__dram_init();
-    unsigned board_harts = hal_machine.hart_count;
     divide_harts();
     choose_harts(board_harts);
     if (HAL_BOARD_SCRATCH_SIZE && ant__options.scratch > HAL_BOARD_SCRATCH_SIZE)

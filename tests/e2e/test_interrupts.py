@@ -1,11 +1,10 @@
 """Pre-emption, and what an interrupt costs. tests/target/interrupts.c has the calls themselves."""
 
 import re
-import subprocess
 
 import pytest
 
-from support import PROGRAMS, ROOT, TIME_LIMIT, all_full, command, linked, run
+from support import PROGRAMS, ROOT, all_full, linked, run
 
 SOURCE = {"src": PROGRAMS / "preemption.c", "cflags": "-fopenmp"}
 TYPED = "the quick brown fox jumps over the lazy dog, " * 2 + "twice."
@@ -97,9 +96,7 @@ def test_a_handler_that_waits_is_traced_through_the_trap(program):
     ],
     ids=str,
 )
-def test_an_echo_by_interrupts(machine):
-    words = command(src=ROOT / "docs/examples/echo.c", harts=3, timeout=TIME_LIMIT, **machine)
-    done = subprocess.run(
-        words, input=TYPED, capture_output=True, text=True, timeout=2 * TIME_LIMIT
-    )
+def test_an_echo_by_interrupts(machine, tmp_path):
+    (tmp_path / "typed").write_text(TYPED)
+    done = run(src=ROOT / "docs/examples/echo.c", harts=3, stdin=tmp_path / "typed", **machine)
     assert (done.returncode, done.stdout.splitlines()[1:]) == (0, [TYPED.upper()]), done.stderr
