@@ -40,7 +40,10 @@ enum hal_event {
     HAL_EVENT_READY, /* one more thread can run on this hart */
     HAL_EVENT_BLOCK, /* and the running one no longer can */
     HAL_EVENT_POOL,  /* the thread works only in teams, and may spin between them */
-    HAL_EVENT_LAST = HAL_EVENT_POOL
+    /* These mark no access, but a `nop` on each side of ANT_INTENDED_RACE's statement. */
+    HAL_EVENT_INTENDED_BEGIN,
+    HAL_EVENT_INTENDED_END,
+    HAL_EVENT_LAST = HAL_EVENT_INTENDED_END
 };
 
 #define HAL_EVENT_GRANULE 16 /* every block starts at a multiple of this */
@@ -74,7 +77,10 @@ enum hal_event {
                                 : "rJ"(value), HAL_MARKER(event, object, word))
 #define hal_event_store(...) HAL_MARKED_STORE(HAL_TEXT(HAL_STORE), __VA_ARGS__)
 #define hal_event_store32(...) HAL_MARKED_STORE("sw", __VA_ARGS__)
+#define hal_event_here(event)                                                                      \
+    __asm__ volatile(HAL_MARKED("nop") : : [kind] "i"(event), [offset] "i"(0) : "memory")
 #else
+#define hal_event_here(event) ((void)0)
 #define hal_event_load(event, object, word) __atomic_load_n(word, __ATOMIC_RELAXED)
 #define hal_event_store(event, object, word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
 #define hal_event_store32(event, object, word, value) (*(word) = (uint32_t)(value))

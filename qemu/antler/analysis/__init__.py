@@ -1,4 +1,4 @@
-"""TRACE, PROFILE, STATS, CHARACTERIZE and ISOLATE. qemu/model/analysis counts; this names."""
+"""TRACE, PROFILE, STATS, CHARACTERIZE, ISOLATE and CHECK. The model counts; this names."""
 
 import dataclasses
 import json
@@ -6,7 +6,17 @@ import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
-from antler.analysis import character, isolate, profile, records, region, scaling, stats, trace
+from antler.analysis import (
+    character,
+    check,
+    isolate,
+    profile,
+    records,
+    region,
+    scaling,
+    stats,
+    trace,
+)
 from antler.analysis.symbols import Symbols
 from antler.config.options import analyses
 from antler.elf import backtrace
@@ -49,7 +59,17 @@ class Analyses:
             found["character"] = character.summary(window)
         if self.options.stats:
             found["stats"] = stats.summary(window, self.records, self.options.timing == "ideal")
+        if self.options.check:
+            found["findings"] = check.findings(self.records, self.symbols)
         return found
+
+    def print_check(self) -> bool:
+        """Returns whether CHECK has found anything."""
+        found = check.findings(self.records, self.symbols)
+        sys.stderr.writelines(map(check.as_text, found))
+        if self.records.has_more_findings:
+            print("antler: CHECK: there are more findings than it keeps", file=sys.stderr)
+        return bool(found)
 
     def scaling(self, window: records.Window) -> Findings:
         harts = self.boot.harts
@@ -88,7 +108,7 @@ class Analyses:
         options = self.options
         arguments = [*self.boot.model_arguments, f"analyses={self.boot.work}"]
         boot = dataclasses.replace(self.boot, model_arguments=arguments)
-        has_findings = options.profile or options.characterize or options.stats
+        has_findings = options.profile or options.characterize or options.stats or options.check
         if options.format != "json" or not has_findings or options.region:
             return run(boot, output)
         filtered = ReportFilter(output, self)

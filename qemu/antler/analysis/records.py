@@ -3,6 +3,7 @@
 import codecs
 import collections
 import dataclasses
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,8 @@ DATA_FUNCTIONS = (
     *("memcpy", "memmove", "memset", "memcmp", "memchr", "qsort", "bsearch", "strlen", "strnlen"),
     *("strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr", "strstr"),
 )
+
+HOOKED = re.compile(r"[A-Za-z_][A-Za-z0-9_]{1,62}")  # the names that CHECK may look for
 
 TRAP_ENTRIES = {"hal_user_trap": 4, "hal_trap_vectors": 48}  # and their bytes
 
@@ -82,6 +85,13 @@ def write_request(boot: Boot, symbols: Symbols, region: Region) -> None:
     flags = analyses(options) + ["scaling"] * (options.wants_report and not symbols.is_stripped)
     lines = list(_declarations(symbols)) if flags else []
     lines += _libgomp(symbols) if boot.linux_program else ()
+    flags += ["accesses"] * bool(set(flags) - {"check"})
+    if options.check:
+        flags += [*options.check, *["linux"] * bool(boot.linux_program)]
+        named = (
+            f"{at} {name}\n" for name, at in symbols.addresses.items() if HOOKED.fullmatch(name)
+        )
+        (boot.work / "symbols").write_text("".join(named))
     flags += ["observes"] * bool(flags) + ["report"] * options.wants_report
     lines += [(flag, 1, 0, 0) for flag in flags + ["fast_forward"] * options.fast_forward]
     lines += [("region", region.kind.value, 0, 0), *(("entry", at, 0, 0) for at in region.entries)]
@@ -168,6 +178,9 @@ class Reader:
         self.program: Program | None = None
         self.violation: Row = ()
         self.calls: Row = ()
+        self.stacks: dict[int, Row] = {}  # each hart's bottom and top
+        self.findings: list[list[Row]] = []  # CHECK's, each with its accesses
+        self.has_more_findings = False
         self.finished = False
         self._file = work / "records"
         self._offset = 0
@@ -211,7 +224,13 @@ class Reader:
                     case "clusters":
                         self.clusters = row[0]
                     case "hart":
-                        self.cluster_of[row[0]] = row[1]
+                        self.cluster_of[row[0]], self.stacks[row[0]] = row[1], row[2:]
+                    case "finding":
+                        self.findings.append([row])
+                    case "deed":
+                        self.findings[-1].append(row)
+                    case "more_findings":
+                        self.has_more_findings = True
                     case "violation":
                         self.violation = row
                     case "calls":

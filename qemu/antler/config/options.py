@@ -18,7 +18,7 @@ MAX_HARTS = 512
 LINUX_BOARD = "virt"
 CLASSES = ("test", "tiny", "small", "default", "large", "huge")
 SANITIZERS = ("thread", "address", "undefined")
-ANALYSES = ("trace", "profile", "characterize", "isolate", "stats")
+ANALYSES = ("trace", "profile", "characterize", "isolate", "stats", "check")
 SOURCE_SUFFIXES = (".c", ".h", ".S", ".mk", ".ld", ".toml")
 
 ONE, UNRECORDED, REFUSED = InSweep.ONE, InSweep.UNRECORDED, InSweep.REFUSED
@@ -112,6 +112,8 @@ class Options:
     stats: bool = option(False, flag, "1 shows each hart's and each link's counters")
     characterize: bool = option(False, flag, "1 shows instruction mix, working set and sharing")
     isolate: bool = option(False, flag, "1 stops a hart that touches bulk data outside its cluster")
+    check: tuple[str, ...] = option((), values.checks, "race, memory or leaks, with commas",
+        sweep=REFUSED)
     timeout: float | None = option(None, values.seconds, "seconds of host time (none)",
         sweep=UNRECORDED)
     spoil: bool = option(False, flag, "1 damages the output, to see the check fail")

@@ -135,6 +135,10 @@ def commas(text: str) -> list[str]:
     return text.split(",")
 
 
+def checks(text: str) -> tuple[str, ...]:
+    return tuple(map(one_of("race", "memory", "leaks"), commas(text)))
+
+
 def time_slice(text: str) -> int:
     cycles: int = whole(0, 10**9)(text)
     if 0 < cycles < 1000:

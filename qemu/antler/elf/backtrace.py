@@ -37,6 +37,17 @@ def _lines(frames: list[Frame]) -> list[str]:
     return lines
 
 
+def own_frames(calls: list[int], image: Image) -> list[str]:
+    """The program's own; or else the runtime's, if there are no others."""
+    inner, outer = _split(calls, image)
+    return [line.strip() for line in _lines(outer or inner)]
+
+
+def own_line(calls: list[int], image: Image) -> str:
+    inner, outer = _split(calls, image)
+    return next((frame.place or frame.function for frame in outer or inner), "")
+
+
 def _calls(kind: str, words: list[str], image: Image) -> list[int]:
     """From a line of hal_trace_print()."""
     if kind == "calls":

@@ -11,7 +11,7 @@ from antler import build, files, formats, host, runners, tools
 from antler.build import program
 from antler.config import board, chip, table
 from antler.config.options import Options, analyses
-from antler.errors import INTERRUPTED, TIMED_OUT, Failure
+from antler.errors import INTERRUPTED, SOFTWARE, TIMED_OUT, Failure
 from antler.job import catalogue, closing
 from antler.runners.boot import Boot
 from antler.runners.console import FAULT, SUMMARY, Console
@@ -129,11 +129,12 @@ class Job:
             if _is_stop(ending):
                 self._conclude(output, None)
             raise
-        self._conclude(output, status)
-        return status
+        has_findings = self._conclude(output, status)
+        return status or SOFTWARE * has_findings
 
-    def _conclude(self, output: BinaryIO, status: int | None) -> None:
-        """Gives out what was measured. There is no status if the run was stopped."""
+    def _conclude(self, output: BinaryIO, status: int | None) -> bool:
+        """Gives out what was measured, and returns whether CHECK has found anything. There is no
+        status if the run was stopped."""
         options, megahertz = self.options, self.chip.values["clock.mhz"]
         if options.wants_report:
             from antler.job import report
@@ -147,6 +148,7 @@ class Job:
             )
         if self._analyses:
             self._analyses.conclude(output, status, megahertz)
+        return bool(self._analyses and self._analyses.print_check())
 
     def _ram_under_ulimit(self, harts: int) -> int:
         space, ram_within = host.address_space(), self.runner.CAPABILITIES.ram_within

@@ -42,6 +42,8 @@ def _check_board(options: Options) -> None:
     if modelled and options.timing == "native":
         name = modelled[0].upper()
         raise Failure(f"{name} needs the chip model: TIMING=chip or ideal, on a QEMU board")
+    if options.check and not chosen.name.startswith("virt"):
+        raise Failure(f"CHECK does not go with {where}; use virt, virt32 or virt-sbi")
     reads_chip = "CHIP" in chosen.defaults  # its runner says what of a chip it can change
     if (
         options.chip != Options.chip
@@ -90,6 +92,8 @@ def check(options: Options) -> None:
         raise Failure("CFLAGS=-nolibc goes with SRC, on a RISC-V board")
     if options.isolate and options.runs_on_linux:
         raise Failure("ISOLATE does not go with a Linux program, whose memory is all in DRAM")
+    if set(options.check) - {"race"} and options.runs_on_linux:
+        raise Failure("of a Linux program, CHECK finds only races: its heap is glibc's")
     if options.io_harts >= options.harts:
         raise Failure(
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"

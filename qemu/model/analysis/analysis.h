@@ -38,6 +38,7 @@ struct site {
     bool starts_data_function; /* one that works on its caller's data, as memcpy() does */
     bool starts_region, starts_setjmp, starts_trap;
     enum flow flow;
+    const struct hook *hook; /* CHECK's, for the function that starts here */
     uint16_t mix[CLASSES];
 };
 
@@ -74,6 +75,7 @@ struct event {
 struct frame {
     uint64_t return_to;
     const struct site *trapped; /* if it is a trap and no call: where the thread was */
+    uint32_t context;           /* CHECK's number for the calls that lead here, or 0 */
     uint64_t task, since;       /* the program's function that the runtime called here, and when */
 
     /* The rest starts as a copy of the caller's. */
@@ -85,6 +87,8 @@ struct frame {
 };
 
 struct thread {
+    uint64_t tp;
+    struct checked *checked;
     struct frame *frames; /* frames[0] stands for all that is unknown */
     size_t depth, capacity;
     size_t in_region; /* 1 + the depth of its outermost call of REGION's function, or 0 */
@@ -103,6 +107,8 @@ struct observer {
     const struct hart *hart;
     const struct hal_device_hart *entry;
     const struct site *site;
+    const struct site *departed; /* the site whose jump has led to that one */
+    enum flow flow;              /* and how */
     struct thread *thread;
     LIST_HEAD(, thread) blocked; /* switched out in a wait that the program called, latest first */
     uint64_t now;                /* its time is accounted for up to here */
@@ -152,7 +158,9 @@ void analyses_finish(uint64_t time, bool is_partial);
 struct request {
     bool trace, profile, characterize, isolate, stats;
     bool scaling, report, fast_forward;
-    bool observes; /* every segment and access */
+    bool check, check_race, check_memory, check_leaks, checks_linux; /* the first is any */
+    bool observes;                                                   /* every segment */
+    bool observes_accesses; /* or else only those that are marked */
     enum region region;
     uint64_t image_start, image_end;
     uint64_t small_block, small_area; /* see isolate.c */

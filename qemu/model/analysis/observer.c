@@ -1,6 +1,8 @@
 /* Accounts for each hart's time, and tells the analyses that are on. */
 #include "analysis/analysis.h"
 
+#include "check/check.h"
+
 static struct observer observers[MODEL_MAX_HARTS]; /* by index */
 
 const struct observer *observer_of(unsigned index) {
@@ -43,6 +45,7 @@ void observers_start(void) {
         observers[i] = (struct observer){.hart = model.harts[i],
                                          .entry = &table[i],
                                          .site = &nowhere,
+                                         .departed = &nowhere,
                                          .thread = thread_of(table[i].tls)};
 }
 
@@ -127,6 +130,8 @@ void observe_segment(const struct hart *hart, const struct site *site) {
     advance(observer, has_spun ? SPINNING : EXECUTING, observer->began - away, NULL);
     threads_step(observer, site);
     observer->site = site;
+    if (request.check)
+        check_segment(observer);
     take_misses(observer, segment->start);
     if (request.profile)
         profile_segment(observer);

@@ -4,6 +4,7 @@
  * reading is the start of a program, and its second the end (runtime/libc/summary.c). */
 #include "analysis/analysis.h"
 
+#include "check/check.h"
 #include "device/device.h"
 
 #include <stdlib.h>
@@ -35,8 +36,9 @@ static uint64_t instructions(void) {
 
 void analyses_start(void) {
     record("clusters", model.layout.clusters);
+    const struct hal_device_hart *table = model_ram(model.layout.hart_table, 0);
     for (unsigned i = 0; i < model.layout.harts; i++)
-        record("hart", i, model.harts[i]->cluster);
+        record("hart", i, model.harts[i]->cluster, table[i].stack_bottom, table[i].stack_top);
     phases_start();
     if (request.observes)
         observers_start();
@@ -75,6 +77,8 @@ static void end_program(uint64_t time, bool is_partial) {
 }
 
 void analyses_finish(uint64_t time, bool is_partial) {
+    if (request.check && !is_partial)
+        check_finish();
     end_program(time, is_partial);
     record("finished", time);
     request_flush();

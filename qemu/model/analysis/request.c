@@ -1,6 +1,8 @@
 /* Reads the file "request", whose lines are each a word and three numbers. Writes the records. */
 #include "analysis/analysis.h"
 
+#include "check/check.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -37,11 +39,21 @@ static void take_line(const char *word, uint64_t a, uint64_t b, uint64_t c) {
         const char *word;
         bool *flag;
     } flags[] = {
-        {"trace", &request.trace},       {"profile", &request.profile},
-        {"isolate", &request.isolate},   {"characterize", &request.characterize},
-        {"scaling", &request.scaling},   {"report", &request.report},
-        {"observes", &request.observes}, {"fast_forward", &request.fast_forward},
+        {"trace", &request.trace},
+        {"profile", &request.profile},
+        {"isolate", &request.isolate},
+        {"characterize", &request.characterize},
+        {"scaling", &request.scaling},
+        {"report", &request.report},
+        {"observes", &request.observes},
+        {"fast_forward", &request.fast_forward},
         {"stats", &request.stats},
+        {"check", &request.check},
+        {"race", &request.check_race},
+        {"memory", &request.check_memory},
+        {"leaks", &request.check_leaks},
+        {"linux", &request.checks_linux},
+        {"accesses", &request.observes_accesses},
     };
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         if (strcmp(word, flags[i].word) == 0)
@@ -80,6 +92,10 @@ void analyses_init(const char *folder) {
          fscanf(file, "%15s %" SCNu64 " %" SCNu64 " %" SCNu64, word, &a, &b, &c) == 4;)
         take_line(word, a, b, c);
     fclose(file);
+    if (request.check) {
+        check_init(file = open_in(folder, "symbols", "re"));
+        fclose(file);
+    }
     request.records = open_in(folder, "records", "we");
     request.timeline = open_in(folder, "timeline", "we");
 }
@@ -99,6 +115,7 @@ struct site request_site(const struct segment *segment) {
                          .starts_region = table_find(&entries, pc, 0),
                          .starts_setjmp = pc == setjmp_start,
                          .starts_trap = pc >= traps_start && pc < traps_end,
+                         .hook = check_hook_at(pc),
                          .flow = segment->code[segment->instructions - 1].operation.flow};
 }
 

@@ -22,7 +22,8 @@ struct thread *thread_of(uint64_t tp) {
     if (!entry->thread) {
         entry->thread = xrealloc(NULL, sizeof *entry->thread);
         *entry->thread =
-            (struct thread){.frames = xrealloc(NULL, FIRST_CAPACITY * sizeof(struct frame)),
+            (struct thread){.tp = tp,
+                            .frames = xrealloc(NULL, FIRST_CAPACITY * sizeof(struct frame)),
                             .capacity = FIRST_CAPACITY};
         entry->thread->frames[0] = (struct frame){0};
     }
@@ -38,7 +39,7 @@ static void push(struct thread *thread, uint64_t return_to) {
     *frame = frame[-1];
     frame->return_to = return_to;
     frame->trapped = NULL;
-    frame->task = 0;
+    frame->task = frame->context = 0;
 }
 
 static void enter_setjmp(const struct thread *thread) {
@@ -85,6 +86,7 @@ static enum flow follow_jump(struct observer *observer, const struct site *next)
         if (!next->starts_trap && pc >= last->segment->start && pc < last->segment->end)
             return FLOW_TRAP_RETURN;
     }
+    observer->departed = last;
     if (next->starts_trap && !last->starts_trap) {
         push(thread, 0);
         innermost(thread)->trapped = last;
@@ -99,7 +101,7 @@ static enum flow follow_jump(struct observer *observer, const struct site *next)
 
 void threads_step(struct observer *observer, const struct site *next) {
     uint64_t pc = next->segment->start;
-    enum flow flow = follow_jump(observer, next);
+    enum flow flow = observer->flow = follow_jump(observer, next);
 
     if (next->starts_setjmp)
         enter_setjmp(observer->thread);

@@ -2,6 +2,7 @@
 
 #include "cpu/core.h"
 #include "cpu/pipeline.h"
+#include "cpu/registers.h"
 #include "cpu/spin.h"
 #include "cpu/vector.h"
 #include "device/csr.h"
@@ -308,6 +309,15 @@ static void on_vector_access(unsigned vcpu, uint32_t info, uint64_t address, voi
         on_access(vcpu, info, address, insn);
 }
 
+/* So that another hart can come between a load and the store that follows it. */
+static void on_shuffled_load(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
+    struct hart *hart = &machine.harts[vcpu];
+    on_access(vcpu, info, address, insn);
+    if (has_joined(hart) && !hart->segment->runtime_mask && !diverted[vcpu].active &&
+        !model.fast_forward && (((struct instruction *)insn)->user || model_ram(address, 1)))
+        shuffle(hart);
+}
+
 static void on_debugged_access(unsigned vcpu, uint32_t info, uint64_t address, void *insn) {
     handoff_enter(&machine.harts[vcpu], false);
     on_access(vcpu, info, address, insn);
@@ -343,6 +353,8 @@ qemu_access_fn *access_callback(const struct instruction *insn, bool watches_sta
         return insn->user ? on_access : on_vector_access;
     if (is_atomic(insn->kind))
         return on_access;
+    if (machine.shuffled && insn->kind == KIND_LOAD && insn->operands.base != REGISTER_SP)
+        return on_shuffled_load;
     if (insn->user)
         return insn->kind == KIND_LOAD ? on_user_load : on_user_store;
     return insn->kind == KIND_LOAD ? on_load : on_store;

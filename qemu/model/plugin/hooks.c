@@ -3,6 +3,9 @@
 #include "plugin/hooks.h"
 
 #include "analysis/analysis.h"
+#include "check/check.h"
+#include "cpu/registers.h"
+#include "isa/encoding.h"
 #include "plugin/machine.h"
 
 static void after_segment(unsigned vcpu, void *site) {
@@ -23,11 +26,69 @@ static void hook_accesses(struct qemu_plugin_insn *insn, const struct instructio
     if (op_class != CLASS_LOAD && op_class != CLASS_STORE && op_class != CLASS_ATOMIC)
         return;
     uint64_t pc = qemu_plugin_insn_vaddr(insn);
+    if (!request.observes_accesses && !request_marker(pc))
+        return;
     struct access *known = xrealloc(NULL, sizeof *known);
     *known = (struct access){
         .pc = pc, .op_class = op_class, .user = decoded->user, .marker = request_marker(pc)};
     qemu_plugin_register_vcpu_mem_cb(insn, after_access, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_RW,
                                      known);
+}
+
+static void after_checked_access(unsigned vcpu, uint32_t info, uint64_t address, void *site) {
+    const struct hart *hart = &machine.harts[vcpu];
+    if (has_joined(hart))
+        check_access(observer_of(hart->index), site, address,
+                     1U << qemu_plugin_mem_size_shift(info));
+}
+
+/* The data is the pc's low half above the instruction. */
+static void at_fence(unsigned vcpu, void *data) {
+    const struct hart *hart = &machine.harts[vcpu];
+    uint64_t pc = hart->segment->start >> 32 << 32 | (uintptr_t)data >> 32;
+    if (has_joined(hart))
+        check_fence(observer_of(hart->index), pc, (uint32_t)(uintptr_t)data);
+}
+
+static void at_intended_race(unsigned vcpu, void *marker) {
+    const struct hart *hart = &machine.harts[vcpu];
+    if (has_joined(hart))
+        check_intended(observer_of(hart->index),
+                       ((const struct marker *)marker)->kind == HAL_EVENT_INTENDED_BEGIN);
+}
+
+static void hook_for_check(struct qemu_plugin_tb *block, size_t index,
+                           const struct instruction *decoded, enum origin origin) {
+    enum { LOAD_RESERVED = 2 };
+    struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, index);
+    uint64_t pc = qemu_plugin_insn_vaddr(insn);
+    uint32_t bits = qemu_opcode(insn);
+    const struct marker *marker = request_marker(pc);
+    bool synchronises = check_code_synchronises(pc, origin);
+    if (marker && marker->kind >= HAL_EVENT_INTENDED_BEGIN)
+        qemu_on_execute(block, index, at_intended_race, (void *)marker);
+    if (field(bits, 6, 0) == OP_MISC_MEM && !field(bits, 14, 12) && synchronises)
+        qemu_on_execute(block, index, at_fence, (void *)(uintptr_t)(pc << 32 | bits));
+
+    enum op_class op_class = decoded->operation.op_class;
+    if (op_class != CLASS_LOAD && op_class != CLASS_STORE && op_class != CLASS_ATOMIC)
+        return;
+    struct check_site *site = xrealloc(NULL, sizeof *site);
+    *site = (struct check_site){pc,
+                                marker,
+                                op_class == CLASS_STORE ? CHECK_STORE : CHECK_LOAD,
+                                origin,
+                                decoded->user,
+                                .by_sp = decoded->operands.base == REGISTER_SP,
+                                .synchronises = synchronises};
+    if (field(bits, 6, 0) == OP_AMO) {
+        site->kind =
+            field(bits, 31, 27) == LOAD_RESERVED ? CHECK_LOAD_RESERVED : CHECK_READ_MODIFY_WRITE;
+        site->acquires = field(bits, 26, 26);
+        site->releases = field(bits, 25, 25);
+    }
+    qemu_plugin_register_vcpu_mem_cb(insn, after_checked_access, QEMU_PLUGIN_CB_NO_REGS,
+                                     QEMU_PLUGIN_MEM_RW, site);
 }
 
 void hooks_attach(struct qemu_plugin_tb *block, size_t first, const struct segment *segment) {
@@ -39,6 +100,8 @@ void hooks_attach(struct qemu_plugin_tb *block, size_t first, const struct segme
         hook_accesses(qemu_plugin_tb_get_insn(block, i), decoded);
     }
     qemu_on_execute(block, first, after_segment, site);
+    for (size_t i = 0; request.check && i < segment->instructions; i++)
+        hook_for_check(block, first + i, &segment->code[i], site->origin);
 }
 
 static void after_marker(unsigned vcpu, uint32_t info, uint64_t address, void *marker) {

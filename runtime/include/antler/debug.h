@@ -1,8 +1,8 @@
-/* Names, and messages by level. */
+/* Names, messages by level, and races that are meant. */
 #ifndef ANTLER_DEBUG_H
 #define ANTLER_DEBUG_H
 
-#include <stdbool.h>
+#include "hal/hal.h"
 
 /* Names a thread, or anything that can be waited for, in the reports of failures. With
  * LOCK_WAITS=1, a report also has the cycles waited for the locks and mutexes of each name.
@@ -10,6 +10,15 @@
  * The name must last for good. Give NULL before an object other than a thread goes away. Returns
  * false if DRAM is full. */
 bool ant_name(const void *object, const char *name);
+
+/* CHECK=race passes over the accesses of this statement, which must not be left by a jump. It costs
+ * two instructions. */
+#define ANT_INTENDED_RACE(...)                                                                     \
+    do {                                                                                           \
+        hal_event_here(HAL_EVENT_INTENDED_BEGIN);                                                  \
+        __VA_ARGS__;                                                                               \
+        hal_event_here(HAL_EVENT_INTENDED_END);                                                    \
+    } while (0)
 
 /* Levels above this cost nothing. */
 #ifndef ANT_LOG_MOST

@@ -1,0 +1,118 @@
+"""CHECK finds each fault of the corpus at its line, and nothing in correct programs."""
+
+import functools
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import ANTLER, PROGRAMS, ROOT, STRICT, all_full, refusal, report, run
+
+HERE = Path(__file__).parent
+ALL = "race,memory,leaks"
+SHAPE = {"harts": 8, "clusters": 2}
+CORPUS = {
+    name: (source.name, kind, line)
+    for source in sorted(HERE.glob("*.c"))
+    for line, text in enumerate(source.read_text().splitlines(), 1)
+    for kind, name in re.findall(r"/\* (\w+): (\w+) \*/", text)
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    @functools.cache
+    def build(source):
+        program = tmp_path_factory.mktemp("check") / "a"
+        words = ["-O2", "-g", "-fopenmp", *STRICT.split(), HERE / source, "-o", program]
+        subprocess.run([f"{ANTLER}-cc", *words], check=True)
+        return program
+
+    return build
+
+
+def findings(**options):
+    done = run(format="json", **options)
+    return done, json.loads(done.stdout.splitlines()[-1])["findings"]
+
+
+def is_clean(**options):
+    done = run(**options)
+    assert done.returncode == 0 and "CHECK" not in done.stderr, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("name", CORPUS)
+def test_a_fault_is_found_at_its_line(name, built):
+    source, kind, line = CORPUS[name]
+    done, found = findings(program=built(source), args=f"faulty {name}", check=ALL, **SHAPE)
+    lines = [
+        access["line"]
+        for each in found
+        if each["kind"] == kind
+        for access in each["accesses"] or [each["block"]["allocated"]]
+    ]
+    assert done.returncode == 70, done.stderr
+    assert any(each.endswith(f"{source}:{line}") for each in lines), done.stderr
+
+
+@pytest.mark.parametrize("machine", [{}, {"shuffle": 1}, *all_full({"harts": 512})], ids=str)
+@pytest.mark.parametrize("source", ["runtime.c", "posix.c", "openmp.c"])
+def test_no_twin_is_flagged(source, machine, built):
+    names = re.findall(r"^PROGRAM\((\w+)", (HERE / source).read_text(), re.M)
+    assert set(names) == {name for name in CORPUS if CORPUS[name][0] == source}
+    shape = machine if "harts" in machine else SHAPE | machine
+    done = is_clean(program=built(source), args=" ".join(["correct", *names]), check=ALL, **shape)
+    assert done.stdout.split() == names
+
+
+def test_what_a_finding_says(built):
+    options = {"program": built("runtime.c"), "check": ALL, **SHAPE}
+    text = run(args="faulty unlocked_counter", **options).stderr
+    assert text.count("antler: CHECK") == 1 and "a race: 8 bytes at 0x" in text
+    assert re.search(r", in shared\n(  hart \d (reads|writes)\n(    at .*\n)+){2}", text), text
+    (found,) = findings(args="faulty scratch_after_free", **options)[1]
+    assert (found["block"]["size"], found["block"]["offset"]) == (64, 40)
+    assert [access["action"] for access in found["accesses"]] == ["writes", "frees"]
+    assert "scratch_after_free" in found["block"]["allocated"]["backtrace"][0]
+
+
+def test_only_what_was_asked_for(built):
+    options = {"program": built("posix.c"), **SHAPE}
+    is_clean(args="faulty malloc_after_free last_pointer_lost", check="race", **options)
+    is_clean(args="faulty result_before_join ring last_pointer_lost", check="memory", **options)
+
+
+def test_the_cycles_do_not_change():
+    job = {"app": "is", "class_": "test", "harts": 20}
+    assert report(**job, check=ALL) == report(**job) | {"findings": []}
+
+
+def test_shuffle_loses_updates():
+    program = PROGRAMS / "lost_updates.c"
+    assert min(int(run(src=program, harts=16, shuffle=seed).stdout) for seed in range(3)) < 16
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"check": "races"}, "race, memory"),
+        ({"check": "race", "timing": "native"}, "CHECK needs the chip model"),
+        ({"check": "race", "chip": "vexriscv", "harts": 2}, "use virt"),
+    ],
+)
+def test_refusals(options, words):
+    assert words in refusal(app="fast", **options)
+
+
+@pytest.mark.full
+def test_nothing_in_our_apps():
+    is_clean(app="all", class_="test", harts=64, check="race,memory")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", ["hello", "pipeline", "master_slave", "fork_join"])
+def test_nothing_in_our_examples(name):
+    is_clean(src=ROOT / f"docs/examples/{name}.c", harts=64, check="race,memory")
