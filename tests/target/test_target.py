@@ -163,7 +163,9 @@ def test_a_storm_by_seeds_and_natively(name):
     shapes = [{"harts": 4, "clusters": 2}, {"harts": 3, "clusters": 1}, {"harts": 3, "clusters": 3}]
     seeds = range(STORMED.index(name), 1000, len(STORMED))
     shuffled = [{"shuffle": seed} | shapes[seed % 3] for seed in seeds]
-    passes_often([*shuffled, *shapes], name, f"{STORM} -DSEEDS=2")
+    passes_often(
+        [each | {"ram": 64 << 20} for each in shuffled + shapes], name, f"{STORM} -DSEEDS=2"
+    )
 
 
 RANDOM = [("random_heaps", "alone", "native"), ("random_heaps", "small-scratch", "native")]

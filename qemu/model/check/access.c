@@ -43,12 +43,20 @@ static enum finding kind_of_race(const struct agent *agent, const struct cell *e
                                                                        : FOUND_NO_RELEASE;
 }
 
+/* A thread carries its own data from one chunk to the next. */
+static bool is_private_to_chunks(const struct agent *agent, uint64_t address, unsigned hart) {
+    if (!agent->before_chunks)
+        return false;
+    const struct heap_block *block = heap_block_at(address);
+    return agent->knows_hart || (address >= *agent->stack_low && address < agent->stack_top) ||
+           (block && block->is_from_team && block->allocator == hart);
+}
+
 static __attribute__((noinline)) void report(const struct agent *agent, const struct cell *now,
                                              enum deed deed, const struct cell *earlier,
                                              uint64_t address) {
-    /* A task that has asked for its hart may keep data for that hart. */
-    if ((now->is_bound || earlier->is_bound) && now->hart == earlier->hart && !now->is_dma &&
-        !earlier->is_dma)
+    if (now->hart == earlier->hart && !now->is_dma && !earlier->is_dma &&
+        (now->is_bound || earlier->is_bound || is_private_to_chunks(agent, address, now->hart)))
         return;
     unsigned common = now->bytes & earlier->bytes;
     address = address / SHADOW_WORD * SHADOW_WORD + (unsigned)__builtin_ctz(common);
@@ -252,7 +260,7 @@ static inline bool is_threads_own(struct checked *self, const struct check_site 
     if (offset >= tls_size)
         return address - self->deque_top < SPAWN_SLOT_WORDS * word_size();
     if (offset == 0) {
-        agent_of(self)->is_bound |= agent_of(self)->is_task;
+        bind_to_hart(self);
     } else if (offset == check_image.deque_top) {
         uint64_t slot = self->deque_top;
         self->deque_top = guest_word(address, 0);

@@ -111,11 +111,15 @@ struct agent *task_begin(struct checked *self, struct call *call, const struct c
     call->stack_top = register_address(self->observer->hart, REGISTER_SP);
     call->leave = task_end;
     forget_stack(self, call->stack_top);
-    return self->agent = agent_new(start, hart_of(self));
+    self->agent = agent_new(start, hart_of(self));
+    self->agent->stack_top = call->stack_top;
+    self->agent->stack_low = &self->stack_low;
+    return self->agent;
 }
 
 void task_end(struct checked *self, struct call *call, uint64_t result) {
     (void)result;
+    agent_end_chunks(self->agent);
     clock_join(self->agent->end, self->agent->clock);
     agent_free(self->agent, hart_of(self));
     self->agent = call->outer;
@@ -157,6 +161,12 @@ static void enter_hook(struct checked *self, const struct hook *hook, enum origi
         hook->enter(self, call);
     if (hook->flags & ALSO_NESTED && !hook->leave && self->call_count)
         self->call_count--; /* it may never return */
+}
+
+void bind_to_hart(struct checked *self) {
+    struct agent *agent = agent_of(self);
+    agent->knows_hart = true;
+    agent->is_bound |= agent->is_task;
 }
 
 static void end_call_back(struct checked *self, struct call *call, uint64_t result) {

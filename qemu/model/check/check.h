@@ -116,6 +116,8 @@ static inline struct call *latest_call(const struct checked *self) {
 /* Makes that call back a task, with an agent of its own, which it returns. */
 struct agent *task_begin(struct checked *self, struct call *call, const struct clock *start);
 void task_end(struct checked *self, struct call *call, uint64_t result);
+/* The agent has asked which hart or thread it is, and so may keep data for that one. */
+void bind_to_hart(struct checked *self);
 
 /* ---- The parts. Each `begins` returns whether that call back is one of its tasks ---- */
 
@@ -148,6 +150,7 @@ struct heap_block {
     uint64_t start, size;
     uint32_t allocated, freed; /* contexts; the second is 0 while it is in use */
     uint16_t allocator, freer; /* harts */
+    bool is_from_team;         /* a member of one has allocated it */
     bool is_reached;
 };
 const struct heap_block *heap_block_at(uint64_t address);

@@ -128,3 +128,24 @@ void agent_tick(struct agent *agent) {
         die("CHECK follows at most 2^31 synchronisations of one thread: shorten the run");
     agent->clock->at[agent->slot] = ++slots[agent->slot].epoch;
 }
+
+void agent_begin_chunk(struct agent *agent, unsigned hart) {
+    if (!agent->before_chunks) {
+        agent->before_chunks = clock_new();
+        agent->after_chunks = clock_new();
+        clock_join(agent->before_chunks, agent->clock);
+    }
+    clock_join(agent->after_chunks, agent->clock);
+    memcpy(agent->clock->at, agent->before_chunks->at, slots_used * sizeof *agent->clock->at);
+    unsigned slot = choose_slot(NULL, hart);
+    slots[agent->slot].agents--;
+    slots[agent->slot = slot].agents++;
+    agent_tick(agent);
+}
+
+void agent_end_chunks(struct agent *agent) {
+    acquire(agent, agent->after_chunks);
+    clock_drop(agent->before_chunks);
+    clock_drop(agent->after_chunks);
+    agent->before_chunks = agent->after_chunks = NULL;
+}

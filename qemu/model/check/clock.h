@@ -23,6 +23,7 @@ struct agent {
     struct clock *end; /* what waits for it, if it is a task. It holds no reference */
     bool is_task;      /* its hart may run others like it, one after another */
     bool is_bound;     /* it is a task that has asked which hart it is on */
+    bool knows_hart;   /* it has asked, whatever it is */
     bool is_dma;
 
     /* Its own atomics. */
@@ -40,6 +41,11 @@ struct agent {
     bool is_final;
     struct clock *children, *taskgroup;
     struct enclosing_group *enclosing;
+    /* While it has a section, or a chunk that any thread might have got: its clock before the
+     * first, and at the end of each. */
+    struct clock *before_chunks, *after_chunks;
+    uint64_t stack_top;
+    const uint64_t *stack_low;
 };
 
 void clocks_start(unsigned harts);
@@ -74,6 +80,10 @@ enum { THE_CRITICAL = 1, THE_ATOMIC, THE_COLLECTIVES, THE_HANDLERS, THE_EXITS, T
 struct agent *agent_new(const struct clock *start, unsigned hart);
 void agent_free(struct agent *agent, unsigned hart);
 void agent_tick(struct agent *agent);
+/* Makes what it does next concurrent with its earlier chunks; and orders it after them all again.
+ */
+void agent_begin_chunk(struct agent *agent, unsigned hart);
+void agent_end_chunks(struct agent *agent);
 
 static inline void acquire(struct agent *agent, const struct clock *from) {
     clock_join(agent->clock, from);

@@ -49,6 +49,7 @@ static void add_block(const struct checked *self, const struct call *call, uint6
     }
     blocks[number] =
         (struct heap_block){start, size, call->context, .allocator = (uint16_t)hart_of(self)};
+    blocks[number].is_from_team = self->agent && self->agent->team;
     shadow_set_block(start, start + max_u64(size, 1), number);
 }
 

@@ -108,6 +108,7 @@ static struct clock *next_barrier(const struct agent *agent) {
 
 static void arrive(struct checked *self, struct call *call) {
     (void)call;
+    agent_end_chunks(agent_of(self));
     if (agent_of(self)->team)
         release(self->agent, next_barrier(self->agent));
 }
@@ -123,6 +124,20 @@ static void depart(struct checked *self, struct call *call, uint64_t result) {
 static void depart_with_copy(struct checked *self, struct call *call, uint64_t result) {
     if (result)
         depart(self, call, result);
+}
+
+static void has_taken_chunk(struct checked *self, struct call *call, uint64_t result) {
+    (void)call;
+    if ((uint32_t)result && agent_of(self)->team)
+        agent_begin_chunk(self->agent, hart_of(self));
+    else
+        agent_end_chunks(agent_of(self));
+}
+
+/* The runtime has one function for these and for the static schedules. */
+static void has_taken_further_chunk(struct checked *self, struct call *call, uint64_t result) {
+    if (agent_of(self)->before_chunks)
+        has_taken_chunk(self, call, result);
 }
 
 static void end_ordered(struct checked *self, struct call *call) {
@@ -170,6 +185,7 @@ static struct creation *create(struct checked *self, struct call *call, uint64_t
     struct agent *agent = agent_of(self);
     struct creation *creation = call->creation = xrealloc(NULL, sizeof *creation);
     agent->children = agent->children ?: clock_new();
+    acquire(agent, agent->after_chunks); /* the task may share the thread's own data */
     *creation = (struct creation){
         .references = 1,
         .function = function,
@@ -304,6 +320,9 @@ const struct hook openmp_hooks[] = {
     {"GOMP_single_copy_start", arrive, .leave = depart_with_copy},
     {"GOMP_@(ordered_end|doacross_?(ull_)post)", .enter = end_ordered},
     {"GOMP_@(ordered_start|doacross_?(ull_)wait)", .leave = has_its_turn},
+    {"GOMP_@(sections_@(start|next)|loop_dynamic_next)", .leave = has_taken_chunk},
+    {"GOMP_loop_?(ull_)?(nonmonotonic_)@(dynamic|guided)_start", .leave = has_taken_chunk},
+    {"ant__omp_next_@(long|ull)", .leave = has_taken_further_chunk},
     {"GOMP_task", create_task, .leave = has_created},
     {"GOMP_taskloop?(_ull)", create_loop, .leave = has_created_loop},
     {"GOMP_target_ext", create_target, .leave = has_created},

@@ -179,9 +179,9 @@ static void set_dma_handler(struct checked *self, struct call *call) {
     set_handler(self, call);
 }
 
-static void bind_to_hart(struct checked *self, struct call *call) {
+static void asks_for_hart(struct checked *self, struct call *call) {
     (void)call;
-    agent_of(self)->is_bound |= agent_of(self)->is_task;
+    bind_to_hart(self);
 }
 
 const struct hook task_hooks[] = {
@@ -204,6 +204,6 @@ const struct hook task_hooks[] = {
 
     {"@(ant__hart_copy|ant_hart_in_cluster|ant_thread_self|pthread_@(self|getspecific)|"
      "sched_getcpu|omp_get_thread_num|GOMP_task_reduction_remap)",
-     .enter = bind_to_hart},
+     .enter = asks_for_hart},
     {0},
 };

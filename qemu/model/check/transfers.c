@@ -10,10 +10,10 @@ struct transfer {
 
 static struct table transfers = TABLE_OF(struct transfer);
 
-/* `given` has the last six arguments of ant_dma_start_strided(). */
+enum { TO, TO_STRIDE, FROM, FROM_STRIDE, ROW_BYTES, ROWS }; /* the arguments of a strided copy */
+
 static void touch(struct checked *self, struct agent *agent, const uint64_t *given,
                   uint32_t context) {
-    enum { TO, TO_STRIDE, FROM, FROM_STRIDE, ROW_BYTES, ROWS };
     uint64_t mask = model.rv32 ? UINT32_MAX : UINT64_MAX;
     if (!given[ROW_BYTES] || given[ROWS] > shadow.size / given[ROW_BYTES])
         return;
@@ -36,6 +36,9 @@ static void start(struct checked *self, struct call *call) {
     report_if_open(transfer);
     if (transfer->agent)
         agent_free(transfer->agent, hart_of(self));
+    transfer->agent = NULL;
+    if (!call->argument[1 + ROW_BYTES] || !call->argument[1 + ROWS])
+        return;
     transfer->agent = agent_new(agent_of(self)->clock, hart_of(self));
     transfer->agent->is_dma = true;
     transfer->context = context_of_call(self);
