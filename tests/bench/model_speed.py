@@ -27,9 +27,10 @@ MACHINES = {
     "64": {"harts": 64},
     "256": {"harts": 256},
     "tiled": {"harts": 64, "chip": "tiled"},
+    "race": {"harts": 64, "check": ("race",)},
 }
 # Two machines, and the target for the geometric mean of their ratio.
-SPEED = [("64", "plain", 6), ("tiled", "plain", 9), ("256", "16", 1.5)]
+SPEED = [("64", "plain", 6), ("tiled", "plain", 9), ("256", "16", 1.5), ("race", "64", 8)]
 SPIN = [("16", "1", None), ("64", "1", None)]
 
 
@@ -102,7 +103,9 @@ def main(folder=None):
     if folder and not any(Path(folder).glob("*.c")):
         sys.exit(f"antler: {folder} has no C files")
     print(f"QEMU's CPU seconds, less start-up, as the median of {REPEATS} runs. plain is one hart")
-    print("without the model; a number is harts of the default chip; tiled has 64.")
+    print(
+        "without the model; a number is harts of the default chip; tiled and race (CHECK) have 64."
+    )
     start_up = medians(HERE / "empty.c", MACHINES)
     row("", MACHINES)
     row("start-up", [f"{seconds:.3f}" for seconds in start_up.values()])

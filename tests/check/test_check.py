@@ -68,6 +68,22 @@ def test_no_twin_is_flagged(source, machine, built):
     assert done.stdout.split() == names
 
 
+@pytest.mark.parametrize("name", ["tasks", "threads", *all_full("sync", "waits", "stress")])
+def test_nothing_in_the_runtimes_tests(name):
+    is_clean(src=ROOT / f"tests/target/{name}.c", harts=6, clusters=3, check="race,memory")
+
+
+@pytest.mark.parametrize("source", ["posix.c", *all_full("openmp.c")])
+def test_a_linux_program(source, tmp_path):
+    words = ["-O2", "-g", "-static", "-fopenmp", HERE / source, "-o", tmp_path / "a"]
+    subprocess.run(["riscv64-linux-gnu-gcc", *words], check=True, capture_output=True)
+    names = [name for name in CORPUS if CORPUS[name][0] == source]
+    options = {"program": tmp_path / "a", "harts": 8, "check": "race"}
+    is_clean(args=" ".join(["correct", *names]), **options)
+    name = "flag_without_acquire" if source == "posix.c" else "carried_dependence"
+    assert f"{source}:{CORPUS[name][2]})" in run(args=f"faulty {name}", **options).stderr
+
+
 def test_what_a_finding_says(built):
     options = {"program": built("runtime.c"), "check": ALL, **SHAPE}
     text = run(args="faulty unlocked_counter", **options).stderr
@@ -109,10 +125,22 @@ def test_refusals(options, words):
 
 @pytest.mark.full
 def test_nothing_in_our_apps():
-    is_clean(app="all", class_="test", harts=64, check="race,memory")
+    for apps in "all", "overhead,features,selftest":
+        is_clean(app=apps, class_="test", harts=64, check="race,memory")
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", ["hello", "pipeline", "master_slave", "fork_join"])
 def test_nothing_in_our_examples(name):
     is_clean(src=ROOT / f"docs/examples/{name}.c", harts=64, check="race,memory")
+
+
+@pytest.mark.full
+def test_cxx(tmp_path):
+    source = HERE / "standard.cpp"
+    words = ["-std=c++20", "-O2", "-g", *STRICT.split(), source, "-o", tmp_path / "a"]
+    subprocess.run([f"{ANTLER}-g++", *words], check=True)
+    is_clean(program=tmp_path / "a", harts=4, check=ALL)
+    (found,) = findings(program=tmp_path / "a", args="faulty", harts=4, check=ALL)[1][:1]
+    line = next(n for n, text in enumerate(source.open(), 1) if "// the fault" in text)
+    assert found["accesses"][0]["line"].endswith(f"standard.cpp:{line}")

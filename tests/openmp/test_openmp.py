@@ -72,6 +72,7 @@ def test_conformance_with_cancellation(conforms):
     "machine",
     [
         {"harts": 512, "timing": "ideal"},
+        {"harts": 64, "check": "race,memory"},
         {"harts": 11, "io_harts": 2, "clusters": 4},
         {"harts": 5, "env": {"OMP_NUM_THREADS": "13", "OMP_WAIT_POLICY": "passive"}},
         {"harts": 8, "clusters": 2, "env": CANCELLING, "timing": "native"},

@@ -34,12 +34,13 @@ ROLES = {
 
 def _access(row: Row, symbols: Symbols) -> Finding:
     deed, hart, thread, *calls = row
+    line, frames = backtrace.own_frames(calls, symbols.image)
     return {
         "action": DEEDS[deed],
         "hart": hart,
         "thread": f"{thread:#x}" if thread else None,
-        "line": backtrace.own_line(calls, symbols.image),
-        "backtrace": backtrace.own_frames(calls, symbols.image),
+        "line": line,
+        "backtrace": frames,
     }
 
 

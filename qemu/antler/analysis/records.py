@@ -26,6 +26,7 @@ DATA_FUNCTIONS = (
     *("strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr", "strstr"),
 )
 
+DEQUE_TOP = "ant__deque_top"
 HOOKED = re.compile(r"[A-Za-z_][A-Za-z0-9_]{1,62}")  # the names that CHECK may look for
 
 TRAP_ENTRIES = {"hal_user_trap": 4, "hal_trap_vectors": 48}  # and their bytes
@@ -80,6 +81,12 @@ def _libgomp(symbols: Symbols) -> Iterator[tuple[str, int, int, int]]:
         yield "gomp_team_end", end.start, end.start + end.size, 0
 
 
+def _write_symbols(file: Path, symbols: Symbols) -> None:
+    named = [(name, at) for name, at in symbols.addresses.items() if HOOKED.fullmatch(name)]
+    named += [(DEQUE_TOP, at) for at in symbols.image.elf.thread_local_offsets(DEQUE_TOP)]
+    file.write_text("".join(f"{at} {name}\n" for name, at in named))
+
+
 def write_request(boot: Boot, symbols: Symbols, region: Region) -> None:
     options = boot.options
     flags = analyses(options) + ["scaling"] * (options.wants_report and not symbols.is_stripped)
@@ -88,10 +95,7 @@ def write_request(boot: Boot, symbols: Symbols, region: Region) -> None:
     flags += ["accesses"] * bool(set(flags) - {"check"})
     if options.check:
         flags += [*options.check, *["linux"] * bool(boot.linux_program)]
-        named = (
-            f"{at} {name}\n" for name, at in symbols.addresses.items() if HOOKED.fullmatch(name)
-        )
-        (boot.work / "symbols").write_text("".join(named))
+        _write_symbols(boot.work / "symbols", symbols)
     flags += ["observes"] * bool(flags) + ["report"] * options.wants_report
     lines += [(flag, 1, 0, 0) for flag in flags + ["fast_forward"] * options.fast_forward]
     lines += [("region", region.kind.value, 0, 0), *(("entry", at, 0, 0) for at in region.entries)]

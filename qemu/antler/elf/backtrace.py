@@ -15,6 +15,7 @@ REPORTING = re.compile(
     r"runtime/kernel/(panic|deadlock)\.c|hal/riscv/cpu\.h|hal/boards/host/faults\.c"
     r"|runtime/libc/cxx/terminate\.cpp"
 )
+CXX_HEADER = re.compile(r"libstdc\+\+|/include/c\+\+/")
 UNCAUGHT = re.compile(r"(?<=: uncaught exception of type )[\w.$]+")  # see libc/cxx/terminate.cpp
 
 
@@ -37,15 +38,15 @@ def _lines(frames: list[Frame]) -> list[str]:
     return lines
 
 
-def own_frames(calls: list[int], image: Image) -> list[str]:
-    """The program's own; or else the runtime's, if there are no others."""
+def own_frames(calls: list[int], image: Image) -> tuple[str, list[str]]:
+    """The program's innermost line, and its frames; or else the runtime's, if there are no others.
+    Of the frames in C++'s headers, only one that the program itself has called stays."""
     inner, outer = _split(calls, image)
-    return [line.strip() for line in _lines(outer or inner)]
-
-
-def own_line(calls: list[int], image: Image) -> str:
-    inner, outer = _split(calls, image)
-    return next((frame.place or frame.function for frame in outer or inner), "")
+    frames = outer or inner
+    own = [i for i, frame in enumerate(frames) if not CXX_HEADER.search(frame.place)]
+    kept = [frames[i] for i in [own[0] - 1, *own] if i >= 0] if own else frames
+    first = frames[own[0]] if own else None
+    return first.place or first.function if first else "", [line.strip() for line in _lines(kept)]
 
 
 def _calls(kind: str, words: list[str], image: Image) -> list[int]:

@@ -54,6 +54,11 @@ class Elf:
             if section and info & 15 not in NO_ADDRESS
         ]
 
+    def thread_local_offsets(self, name: str) -> list[int]:
+        """Such variables have no address, and so are in none of the lists of symbols."""
+        table: Any = self.file.get_section_by_name(".symtab")
+        return [symbol["st_value"] for symbol in table.get_symbol_by_name(name) or ()]
+
     @functools.cached_property
     def _code_sections(self) -> list[Any]:
         return [each for each in self.file.iter_sections() if each["sh_flags"] & EXECUTABLE]

@@ -6,7 +6,7 @@
 
 enum { LEAF_FRAME = 4096 }; /* how far below the last known sp a block may reach */
 enum { AFTER_FENCE = 24 };  /* bytes of code within which a store belongs to a release fence */
-enum { SPAWN_SLOT_WORDS = 2 };
+enum { SPAWN_WORDS = 2 };   /* a function and its argument */
 
 static size_t word_size(void) {
     return model.rv32 ? sizeof(uint32_t) : sizeof(uint64_t);
@@ -202,14 +202,13 @@ void check_intended(const struct observer *observer, bool begins) {
     self->intended += begins ? 1 : self->intended ? -1U : 0;
 }
 
-/* A release store is a fence and then a plain store. */
-static inline enum cell_kind kind_of(struct agent *agent, const struct check_site *site) {
-    if (site->kind != CHECK_STORE)
-        return site->kind == CHECK_READ_MODIFY_WRITE ? CELL_ATOMIC : CELL_READ;
-    if (site->pc - agent->fence_pc > AFTER_FENCE || site->by_sp)
-        return CELL_WRITE;
+/* GCC makes a release of a fence, and then an atomic or a plain store. */
+static inline bool completes_release(struct agent *agent, const struct check_site *site) {
+    if (site->pc - agent->fence_pc > AFTER_FENCE || site->by_sp || site->kind == CHECK_LOAD ||
+        site->kind == CHECK_LOAD_RESERVED)
+        return false;
     agent->fence_pc = 0;
-    return CELL_ATOMIC;
+    return true;
 }
 
 /* ---- Whose access it is ---- */
@@ -250,7 +249,7 @@ static void on_runtimes_access(struct checked *self, const struct check_site *si
 }
 
 /* A thread's TLS is its own. The runtime's inline functions show themselves there: ant_hart() reads
- * its first word, and ant_spawn() fills a slot of the deque and then raises the top. */
+ * its first word, and ant_spawn() fills a slot of the deque and raises the top. */
 static inline bool is_threads_own(struct checked *self, const struct check_site *site,
                                   uint64_t address) {
     static uint32_t tls_size;
@@ -258,7 +257,7 @@ static inline bool is_threads_own(struct checked *self, const struct check_site 
         tls_size = ((const uint32_t *)model_ram(check_image.tls_shape, 0))[1];
     uint64_t offset = address - self->observer->thread->tp;
     if (offset >= tls_size)
-        return address - self->deque_top < SPAWN_SLOT_WORDS * word_size();
+        return address - self->deque_top < SPAWN_WORDS * word_size();
     if (offset == 0) {
         bind_to_hart(self);
     } else if (offset == check_image.deque_top) {
@@ -317,7 +316,11 @@ void check_access(const struct observer *observer, struct check_site *site, uint
 
     uint64_t physical = site->user ? paging_translate(address) : address;
     struct agent *agent = agent_of(self);
-    enum cell_kind kind = kind_of(agent, site);
+    bool releases = completes_release(agent, site) || site->releases;
+    enum cell_kind kind = site->kind == CHECK_READ_MODIFY_WRITE ? CELL_ATOMIC
+                          : site->kind != CHECK_STORE           ? CELL_READ
+                          : releases                            ? CELL_ATOMIC
+                                                                : CELL_WRITE;
     const struct shadow_word *word = shadow_find(physical);
     if (word && word->published.epoch && site->kind != CHECK_STORE)
         observe(self, site, word, physical);
@@ -326,6 +329,5 @@ void check_access(const struct observer *observer, struct check_site *site, uint
     else if (kind == CELL_WRITE)
         forget(physical, size);
     if (kind == CELL_ATOMIC)
-        publish(self, physical, site->releases ? agent->clock : agent->fenced,
-                context_at(self, site));
+        publish(self, physical, releases ? agent->clock : agent->fenced, context_at(self, site));
 }

@@ -22,7 +22,7 @@ struct agent {
     uint64_t number;
     struct clock *end; /* what waits for it, if it is a task. It holds no reference */
     bool is_task;      /* its hart may run others like it, one after another */
-    bool is_bound;     /* it is a task that has asked which hart it is on */
+    bool is_bound;     /* it races with nothing on its own hart */
     bool knows_hart;   /* it has asked, whatever it is */
     bool is_dma;
 

@@ -94,7 +94,7 @@ static void await_predecessors(struct agent *agent, uint64_t parent, const struc
 
 static void has_awaited_dependences(struct checked *self, struct call *call, uint64_t result) {
     size_t count;
-    struct dependence *list = read_dependences(call->argument[0], &count);
+    struct dependence *list = read_dependences(main_argument(call), &count);
     (void)result;
     await_predecessors(agent_of(self), agent_of(self)->number, list, count);
     free(list);
@@ -328,6 +328,7 @@ const struct hook openmp_hooks[] = {
     {"GOMP_target_ext", create_target, .leave = has_created},
     {"GOMP_taskwait", .leave = has_awaited_children},
     {"GOMP_taskwait_depend", .leave = has_awaited_dependences},
+    {"GOMP_target_@(update_ext|enter_exit_data)", .leave = has_awaited_dependences, .index = 6},
     {"GOMP_taskgroup_start", .enter = begin_group},
     {"GOMP_taskgroup_end", .leave = end_group},
     {"omp_fulfill_event", .enter = fulfil},

@@ -9,6 +9,12 @@ struct barrier {
     unsigned phase;
 };
 
+struct created {
+    struct key thread;
+    bool is_cooperative;
+};
+
+static struct table created = TABLE_OF(struct created);
 static struct table barriers = TABLE_OF(struct barrier);
 
 static void post(struct checked *self, struct call *call) {
@@ -66,17 +72,25 @@ static void depart(struct checked *self, struct call *call, uint64_t result) {
     acquire(agent_of(self), clock_find(call->argument[0], AS_BARRIER + call->argument[1] % 2));
 }
 
+/* The program's own call of ant_thread_create() is the one hook that does nothing. */
 static void create_thread(struct checked *self, struct call *call) {
+    if (call > self->calls && call[-1].hook && !call[-1].hook->enter && !call[-1].hook->leave)
+        ((struct created *)table_get(&created, call->argument[0], 0))->is_cooperative = true;
     release(agent_of(self), clock_of(call->argument[0], AS_STARTED));
 }
 
 static void begin_thread(struct checked *self, struct call *call) {
     self->identity = call->argument[0];
     acquire(agent_of(self), clock_find(self->identity, AS_STARTED));
+    const struct created *thread = table_find(&created, self->identity, 0);
+    self->agent->is_bound = thread && thread->is_cooperative; /* its hart's threads take turns */
 }
 
 static void end_thread(struct checked *self, struct call *call) {
+    struct created *thread = table_find(&created, self->identity, 0);
     (void)call;
+    if (thread)
+        thread->is_cooperative = false;
     release(agent_of(self), clock_of(self->identity, AS_ENDED));
     agent_free(self->agent, hart_of(self));
     self->agent = NULL;
@@ -126,6 +140,7 @@ const struct hook sync_hooks[] = {
     {"ant_cluster_barrier", arrive_in_cluster, .leave = depart},
     {"pthread_barrier_wait", arrive_at_object, depart, .flags = NOT_RUNTIMES},
 
+    {.names = "ant_thread_create"},
     {"ant__thread_post", create_thread, .flags = OF_THREADS | ALSO_LINUX},
     {"ant__thread_begin", begin_thread, .flags = OF_THREADS | ALSO_LINUX},
     {"ant__thread_end", end_thread, .flags = OF_THREADS | ALSO_LINUX},

@@ -59,12 +59,12 @@ static void at_intended_race(unsigned vcpu, void *marker) {
 
 static void hook_for_check(struct qemu_plugin_tb *block, size_t index,
                            const struct instruction *decoded, enum origin origin) {
-    enum { LOAD_RESERVED = 2 };
+    enum { LOAD_RESERVED = 2, STORE_CONDITIONAL };
     struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, index);
     uint64_t pc = qemu_plugin_insn_vaddr(insn);
     uint32_t bits = qemu_opcode(insn);
     const struct marker *marker = request_marker(pc);
-    bool synchronises = check_code_synchronises(pc, origin);
+    bool synchronises = decoded->user || check_code_synchronises(pc, origin);
     if (marker && marker->kind >= HAL_EVENT_INTENDED_BEGIN)
         qemu_on_execute(block, index, at_intended_race, (void *)marker);
     if (field(bits, 6, 0) == OP_MISC_MEM && !field(bits, 14, 12) && synchronises)
@@ -85,7 +85,8 @@ static void hook_for_check(struct qemu_plugin_tb *block, size_t index,
         site->kind =
             field(bits, 31, 27) == LOAD_RESERVED ? CHECK_LOAD_RESERVED : CHECK_READ_MODIFY_WRITE;
         site->acquires = field(bits, 26, 26);
-        site->releases = field(bits, 25, 25);
+        /* GCC 12 leaves the fence out of a compare-and-swap that releases only if it succeeds. */
+        site->releases = field(bits, 25, 25) || field(bits, 31, 27) == STORE_CONDITIONAL;
     }
     qemu_plugin_register_vcpu_mem_cb(insn, after_checked_access, QEMU_PLUGIN_CB_NO_REGS,
                                      QEMU_PLUGIN_MEM_RW, site);
