@@ -5,7 +5,7 @@
 #include "memory/paging.h"
 
 enum { LEAF_FRAME = 4096 }; /* how far below the last known sp a block may reach */
-enum { AFTER_FENCE = 24 };  /* bytes of code within which a store belongs to a release fence */
+enum { AFTER_FENCE = 64 };  /* bytes of code within which a store belongs to a release fence */
 enum { SPAWN_WORDS = 2 };   /* a function and its argument */
 
 static size_t word_size(void) {
