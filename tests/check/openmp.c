@@ -39,6 +39,7 @@ PROGRAM(nowait) {
     }
 }
 
+/* NOLINTBEGIN(bugprone-branch-clone): the branches differ in their directives */
 PROGRAM(master_has_no_barrier) {
 #pragma omp parallel
     {
@@ -63,6 +64,7 @@ PROGRAM(two_critical_names) {
         shared++;
     }
 }
+/* NOLINTEND(bugprone-branch-clone) */
 
 PROGRAM(outside_ordered) {
 #pragma omp parallel for ordered schedule(static, 1)

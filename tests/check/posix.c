@@ -93,7 +93,7 @@ PROGRAM(write_under_a_read_lock) {
 
 static void *hand_over(void *me) {
     static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-    static bool is_ready;
+    static volatile bool is_ready;
     if (me && !faulty)
         shared = 1;
     pthread_mutex_lock(mutexes);

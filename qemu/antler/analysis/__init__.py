@@ -52,7 +52,7 @@ class Analyses:
         )
 
     def findings(self, window: records.Window) -> Findings:
-        found = {}
+        found: Findings = {}
         if self.options.profile:
             found["profile"] = profile.summary(window, self.symbols, self.records.clusters)
         if self.options.characterize:

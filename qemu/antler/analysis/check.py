@@ -82,15 +82,20 @@ def findings(records: Reader, symbols: Symbols) -> list[Finding]:
 
 
 def _place(found: Finding) -> str:
-    size, block = found["size"], found.get("block")
-    if found["kind"] in ("lock_order", "unawaited_dma"):
-        return f" ({found['variable'] or found['address']})" * (found["kind"] == "lock_order")
-    if block and found["kind"] in ("leak", "double_free"):
+    kind, size, block, variable = (
+        found["kind"],
+        found["size"],
+        found.get("block"),
+        found["variable"],
+    )
+    if kind == "unawaited_dma":
+        return ""
+    if kind == "lock_order":
+        return f" ({variable or found['address']})"
+    if block and kind in ("leak", "double_free"):
         return f" of a block of {size} bytes"
     where = f"offset {block['offset']} of a block of {block['size']}" if block else found["address"]
-    return f": {size} byte{'s' * (size > 1)} at {where}" + (
-        f", in {found['variable']}" * bool(found["variable"])
-    )
+    return f": {size} byte{'s' * (size > 1)} at {where}{f', in {variable}' if variable else ''}"
 
 
 def as_text(found: Finding) -> str:

@@ -108,7 +108,6 @@ struct observer {
     const struct hal_device_hart *entry;
     const struct site *site;
     const struct site *departed; /* the site whose jump has led to that one */
-    enum flow flow;              /* and how */
     struct thread *thread;
     LIST_HEAD(, thread) blocked; /* switched out in a wait that the program called, latest first */
     uint64_t now;                /* its time is accounted for up to here */
@@ -117,6 +116,7 @@ struct observer {
     uint64_t began;              /* when its segment did */
     uint64_t instructions, away; /* the hart's counts, as last seen */
     struct misses misses;        /* likewise */
+    enum flow flow;              /* how it has come from `departed` */
     bool atomic_seen;
 };
 

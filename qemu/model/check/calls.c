@@ -1,7 +1,9 @@
 /* Follows each thread into and out of the hooked functions, and of the program's own when those
  * are called back. A function starts a block, and so does what it returns to, so the registers can
  * be read at both. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include "check/check.h"
 
 #include "cpu/registers.h"

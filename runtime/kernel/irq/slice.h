@@ -30,7 +30,8 @@ static inline bool ant__is_shared(const struct hart *hart) {
 
 static inline bool ant__is_awaited(struct hart *self) {
     const struct ant__thread *running = self->run_queue.last->next;
-    return running->is_sliced && (running->next != running || ant__may_have_woken(&self->run_queue));
+    return running->is_sliced &&
+           (running->next != running || ant__may_have_woken(&self->run_queue));
 }
 
 /* The usual tick: the slice has ended, and another thread is ready for the next. */
