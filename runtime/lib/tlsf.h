@@ -64,9 +64,10 @@ static inline bool ant__block_is_alone(const struct block *block) {
 /* Makes two blocks in use out of one, and returns the upper. */
 void *ant__block_split(void *memory, size_t lower_units);
 
-/* The heap that gave out `memory`, or NULL if it is free or foreign. */
+/* The heap that gave out `memory`, or NULL if it is free or foreign. Another hart may be making a
+ * foreign block the heap's own, so a second call has to read the tag again. */
 static inline struct heap *ant__heap_of(const void *memory) {
-    hal_word_t tag = ((const struct block *)memory)[-1].tag;
+    hal_word_t tag = hal_load(&((const struct block *)memory)[-1].tag);
     return tag & (1 | TLSF_FOREIGN) ? NULL : (struct heap *)tag;
 }
 
