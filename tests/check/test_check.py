@@ -3,12 +3,24 @@
 import functools
 import json
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import ANTLER, PROGRAMS, ROOT, STRICT, all_full, refusal, report, run
+from support import (
+    ANTLER,
+    PROGRAMS,
+    ROOT,
+    STRICT,
+    TIME_LIMIT,
+    all_full,
+    command,
+    refusal,
+    report,
+    run,
+)
 
 HERE = Path(__file__).parent
 ALL = "race,memory,leaks"
@@ -144,3 +156,14 @@ def test_cxx(tmp_path):
     (found,) = findings(program=tmp_path / "a", args="faulty", harts=4, check=ALL)[1][:1]
     line = next(n for n, text in enumerate(source.open(), 1) if "// the fault" in text)
     assert found["accesses"][0]["line"].endswith(f"standard.cpp:{line}")
+
+
+@pytest.mark.full
+def test_a_finding_stops_in_gdb(built):
+    lines = ["continue", "thread 1", "backtrace", "continue"]
+    flags = shlex.join(["-nx", "-batch", *(word for line in lines for word in ("-ex", line))])
+    options = {"args": "faulty malloc_after_free", "harts": 2, "check": "memory"}
+    words = command("debug", program=built("posix.c"), gdbflags=flags, **options)
+    done = subprocess.run(words, capture_output=True, text=True, timeout=TIME_LIMIT)
+    assert re.search(r"(?s)SIGINT.*#\d .* main .*\nmalloc_after_free\n", done.stdout), done.stdout
+    assert (done.returncode, done.stderr.count("a use after free")) == (70, 1)

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
@@ -25,6 +26,7 @@ from antler.runners.boot import Boot
 
 REPORT = b'{"schema": '
 MAX_REPORT = 1 << 20
+POLL_SECONDS = 0.05
 MODULES = {"profile": profile, "character": character, "stats": stats}  # by their fields
 
 Findings = dict[str, Any]
@@ -34,10 +36,10 @@ class Analyses:
     """What the model has found in one boot."""
 
     def __init__(self, boot: Boot) -> None:
-        if boot.debugging:
-            asked = [*analyses(boot.options), "region", "report", "fast_forward"]
-            name = next(name for name in asked if getattr(boot.options, name)).upper()
-            raise Failure(f"{name} does not go with a debugger")
+        for name in [*analyses(boot.options), "region", "report", "fast_forward"]:
+            if boot.debugging and name != "check" and getattr(boot.options, name):
+                raise Failure(f"{name.upper()} does not go with a debugger")
+        self._printed = 0  # of CHECK's findings
         self.boot = boot
         self.options = boot.options
         self.symbols = Symbols(boot.image, boot.toolchain, boot.linux_program)
@@ -64,12 +66,34 @@ class Analyses:
         return found
 
     def print_check(self) -> bool:
-        """Returns whether CHECK has found anything."""
+        """Prints the findings that are new, and returns whether there are any at all."""
         found = check.findings(self.records, self.symbols)
-        sys.stderr.writelines(map(check.as_text, found))
-        if self.records.has_more_findings:
+        print(
+            *map(check.as_text, found[self._printed :]), sep="", end="", file=sys.stderr, flush=True
+        )
+        self._printed = len(found)
+        if self.records.has_more_findings and self.records.finished:
             print("antler: CHECK: there are more findings than it keeps", file=sys.stderr)
         return bool(found)
+
+    def _print_findings_until(self, ended: threading.Event) -> None:
+        seen = 0
+        while not ended.wait(POLL_SECONDS):
+            self.records.read_all()
+            if len(self.records.findings) > seen and not self.records.finished:
+                seen = len(self.records.findings)
+                self.print_check()
+
+    def _debug(self, boot: Boot, output: BinaryIO, run: Callable[[Boot, BinaryIO], int]) -> int:
+        """The model stops at each finding, which is then printed."""
+        ended = threading.Event()
+        printer = threading.Thread(target=self._print_findings_until, args=[ended])
+        printer.start()
+        try:
+            return run(boot, output)
+        finally:
+            ended.set()
+            printer.join()
 
     def scaling(self, window: records.Window) -> Findings:
         harts = self.boot.harts
@@ -108,6 +132,8 @@ class Analyses:
         options = self.options
         arguments = [*self.boot.model_arguments, f"analyses={self.boot.work}"]
         boot = dataclasses.replace(self.boot, model_arguments=arguments)
+        if boot.debugging:
+            return self._debug(boot, output, run)
         has_findings = options.profile or options.characterize or options.stats or options.check
         if options.format != "json" or not has_findings or options.region:
             return run(boot, output)

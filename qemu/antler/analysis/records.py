@@ -188,6 +188,7 @@ class Reader:
         self.finished = False
         self._file = work / "records"
         self._offset = 0
+        self._finding: list[Row] = []
         self._region = region or WHOLE_RUN
         self._marks: list[Mark] = []
         self._rows: dict[str, list[Row]] = collections.defaultdict(list)
@@ -229,10 +230,11 @@ class Reader:
                         self.clusters = row[0]
                     case "hart":
                         self.cluster_of[row[0]], self.stacks[row[0]] = row[1], row[2:]
-                    case "finding":
-                        self.findings.append([row])
-                    case "deed":
-                        self.findings[-1].append(row)
+                    case "finding" | "deed":
+                        self._finding.append(row)
+                    case "found":
+                        self.findings.append(self._finding)
+                        self._finding = []
                     case "more_findings":
                         self.has_more_findings = True
                     case "violation":

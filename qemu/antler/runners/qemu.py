@@ -115,22 +115,26 @@ def _launch(
     boot: Boot,
     stack: contextlib.ExitStack,
     monitor: int,
+    own_monitor: int,
     release: int,
     stdin: StdinProxy | None,
     stdout: int,
 ) -> subprocess.Popen[bytes]:
-    """The firmware reaches the two proxies through QEMU's standard input and output."""
+    """The firmware reaches the two proxies through QEMU's standard input and output. Under a
+    debugger the model gets our end of the monitor, to stop at a finding."""
     model_end, qtest = (stack.enter_context(end).fileno() for end in socket.socketpair())
-    stopping = "debugged=on" if boot.debugging else f"release={release}"
+    stopping = (
+        ["debugged=on", f"monitor={own_monitor}"] if boot.debugging else [f"release={release}"]
+    )
     typed = ["typed=on"] * bool(stdin and stdin.is_typed)
     serial = stdin.for_uart if stdin else None
-    command = command_line(boot, [stopping, f"qtest={model_end}", *typed], serial)
+    command = command_line(boot, [*stopping, f"qtest={model_end}", *typed], serial)
     command += ["-chardev", f"socket,id=model,fd={qtest}"]  # see qemu/model/plugin/qtest.h
     command += ["-object", "qtest,id=interrupts,chardev=model,log=none"]
     command += ["-chardev", f"socket,id=monitor,fd={monitor}", "-qmp", "chardev:monitor"]
     inherited = [monitor, release, model_end, qtest, *([] if serial is None else [serial])]
     if boot.debugging and boot.debugging.listener is not None:
-        inherited.append(boot.debugging.listener)
+        inherited += [own_monitor, boot.debugging.listener]
         command += gdb.stub(inherited[-1])
     cpu = stack.enter_context(host.least_used_cpu()) if boot.model else None
     with host.signals_blocked():
@@ -160,7 +164,8 @@ def run(boot: Boot, console: Console) -> int:
         proxy = stack.enter_context(StdinProxy(file)) if takes_input else None
         syscalls = stack.enter_context(SyscallProxy(_files(boot)))
         stdout = syscalls.far_end.fileno()
-        qemu = _launch(boot, stack, its_monitor.fileno(), its_release.fileno(), proxy, stdout)
+        ends = its_monitor.fileno(), monitor.fileno(), its_release.fileno()
+        qemu = _launch(boot, stack, *ends, proxy, stdout)
         syscalls.run_beside(qemu.pid)
         for end in (its_monitor, its_release):  # so that ours end with QEMU
             end.close()

@@ -165,6 +165,7 @@ struct request {
     uint64_t image_start, image_end;
     uint64_t small_block, small_area; /* see isolate.c */
     FILE *records, *timeline;
+    void (*on_finding)(void); /* or NULL */
 };
 extern struct request request;
 struct site request_site(const struct segment *segment);

@@ -71,6 +71,7 @@ static __attribute__((noinline)) void report(const struct agent *agent, const st
         finding_add(UPDATES, agent->flag.hart, agent->flag.context);
         finding_add(READS, now->hart, agent->flag_read);
     }
+    finding_end();
 }
 
 static inline bool is_remembered(const struct shadow_word *word, const struct cell *now) {

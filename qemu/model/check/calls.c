@@ -63,6 +63,7 @@ bool check_code_synchronises(uint64_t pc, enum origin origin) {
 }
 
 void check_finish(void) {
+    request.on_finding = NULL; /* the program has ended */
     dma_check_finish();
     if (request.check_leaks)
         heap_find_leaks();

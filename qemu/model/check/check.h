@@ -183,6 +183,7 @@ uint32_t context_of_call(const struct checked *self);
 bool finding_begin(enum finding kind, uint32_t first, uint32_t second, uint64_t address,
                    uint64_t size, const struct heap_block *block);
 void finding_add(enum deed deed, unsigned hart, uint32_t context);
+void finding_end(void);
 
 static inline unsigned hart_of(const struct checked *self) {
     return self->observer->hart->index;

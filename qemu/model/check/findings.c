@@ -86,5 +86,11 @@ void finding_add(enum deed deed, unsigned hart, uint32_t context) {
             row[count++] = pc_of(context);
     row[THREAD] = pc_of(context);
     record_list("deed", row, count);
+}
+
+void finding_end(void) {
+    record_list("found", NULL, 0);
     request_flush();
+    if (request.on_finding)
+        request.on_finding();
 }

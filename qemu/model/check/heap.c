@@ -89,6 +89,7 @@ void heap_check(struct checked *self, uint64_t address, uint64_t size, bool writ
     finding_add(writes ? WRITES : READS, hart_of(self), context);
     if (block->freed)
         finding_add(FREES, block->freer, block->freed);
+    finding_end();
 }
 
 /* ---- Leaks: blocks that no chain of pointers reaches from the image's variables ---- */
@@ -114,8 +115,9 @@ void heap_find_leaks(void) {
     free(pending);
     for (uint32_t number = 1; number <= block_count; number++) {
         const struct heap_block *block = &blocks[number];
-        if (!block->freed && !block->is_reached && block_at(block->start) == block)
-            finding_begin(FOUND_LEAK, block->allocated, 0, block->start, block->size, block);
+        if (!block->freed && !block->is_reached && block_at(block->start) == block &&
+            finding_begin(FOUND_LEAK, block->allocated, 0, block->start, block->size, block))
+            finding_end();
     }
 }
 
@@ -147,6 +149,7 @@ static void give_up_block(struct checked *self, struct call *call) {
         finding_begin(FOUND_DOUBLE_FREE, call->context, 0, block->start, block->size, block)) {
         finding_add(FREES, hart_of(self), call->context);
         finding_add(FREES, block->freer, block->freed);
+        finding_end();
     }
 }
 

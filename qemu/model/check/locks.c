@@ -70,6 +70,7 @@ static void add_edge(const struct checked *self, const struct held *outer,
     finding_add(LOCKS, edge->hart, edge->holding);
     finding_add(LOCKS, back->hart, back->taking);
     finding_add(LOCKS, back->hart, back->holding);
+    finding_end();
 }
 
 static struct held *find_held(const struct checked *self, uint64_t lock) {

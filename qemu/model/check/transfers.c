@@ -27,8 +27,10 @@ static void touch(struct checked *self, struct agent *agent, const uint64_t *giv
 
 static void report_if_open(const struct transfer *transfer) {
     if (transfer->agent && request.check_race &&
-        finding_begin(FOUND_UNAWAITED_DMA, transfer->context, 0, transfer->descriptor.a, 1, NULL))
+        finding_begin(FOUND_UNAWAITED_DMA, transfer->context, 0, transfer->descriptor.a, 1, NULL)) {
         finding_add(STARTS, transfer->hart, transfer->context);
+        finding_end();
+    }
 }
 
 static void start(struct checked *self, struct call *call) {

@@ -6,19 +6,38 @@
 #include "check/check.h"
 #include "cpu/registers.h"
 #include "isa/encoding.h"
+#include "plugin/handoff.h"
 #include "plugin/machine.h"
 
+/* Returns whether the hart is to be observed. Under a debugger, several may be running. */
+static inline bool enter(unsigned vcpu) {
+    if (!has_joined(&machine.harts[vcpu]))
+        return false;
+    if (machine.debugged)
+        handoff_enter(&machine.harts[vcpu], false);
+    return true;
+}
+
+static inline void leave(void) {
+    if (machine.debugged)
+        handoff_leave();
+}
+
 static void after_segment(unsigned vcpu, void *site) {
-    if (has_joined(&machine.harts[vcpu]))
-        observe_segment(&machine.harts[vcpu], site);
+    if (!enter(vcpu))
+        return;
+    observe_segment(&machine.harts[vcpu], site);
+    leave();
 }
 
 static void after_access(unsigned vcpu, uint32_t info, uint64_t address, void *known) {
     struct access access = *(const struct access *)known;
     access.address = address;
     access.size = 1U << qemu_plugin_mem_size_shift(info);
-    if (has_joined(&machine.harts[vcpu]))
-        observe_access(&machine.harts[vcpu], &access);
+    if (!enter(vcpu))
+        return;
+    observe_access(&machine.harts[vcpu], &access);
+    leave();
 }
 
 static void hook_accesses(struct qemu_plugin_insn *insn, const struct instruction *decoded) {
@@ -37,24 +56,29 @@ static void hook_accesses(struct qemu_plugin_insn *insn, const struct instructio
 
 static void after_checked_access(unsigned vcpu, uint32_t info, uint64_t address, void *site) {
     const struct hart *hart = &machine.harts[vcpu];
-    if (has_joined(hart))
-        check_access(observer_of(hart->index), site, address,
-                     1U << qemu_plugin_mem_size_shift(info));
+    if (!enter(vcpu))
+        return;
+    check_access(observer_of(hart->index), site, address, 1U << qemu_plugin_mem_size_shift(info));
+    leave();
 }
 
 /* The data is the pc's low half above the instruction. */
 static void at_fence(unsigned vcpu, void *data) {
     const struct hart *hart = &machine.harts[vcpu];
     uint64_t pc = hart->segment->start >> 32 << 32 | (uintptr_t)data >> 32;
-    if (has_joined(hart))
-        check_fence(observer_of(hart->index), pc, (uint32_t)(uintptr_t)data);
+    if (!enter(vcpu))
+        return;
+    check_fence(observer_of(hart->index), pc, (uint32_t)(uintptr_t)data);
+    leave();
 }
 
 static void at_intended_race(unsigned vcpu, void *marker) {
     const struct hart *hart = &machine.harts[vcpu];
-    if (has_joined(hart))
-        check_intended(observer_of(hart->index),
-                       ((const struct marker *)marker)->kind == HAL_EVENT_INTENDED_BEGIN);
+    if (!enter(vcpu))
+        return;
+    check_intended(observer_of(hart->index),
+                   ((const struct marker *)marker)->kind == HAL_EVENT_INTENDED_BEGIN);
+    leave();
 }
 
 static void hook_for_check(struct qemu_plugin_tb *block, size_t index,

@@ -9,8 +9,10 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { CYCLES_BETWEEN_LOGS = 1 << 20, STILL_MICROSECONDS = 50000 };
@@ -97,6 +99,20 @@ void machine_log_progress(uint64_t clock) {
     }
 }
 
+static int monitor = -1; /* QEMU's, under a debugger */
+
+/* QEMU answers `stop` only once this hart has left its block, so only the command before it can be
+ * waited for. */
+static void stop_in_debugger(void) {
+    enum { MILLISECONDS_TO_ANSWER = 1000, MICROSECONDS_TO_ACT = 30000 };
+    char answers[4096];
+    while (recv(monitor, answers, sizeof answers, MSG_DONTWAIT) > 0)
+        continue;
+    dprintf(monitor, "{\"execute\": \"qmp_capabilities\"} {\"execute\": \"stop\"}");
+    poll(&(struct pollfd){.fd = monitor, .events = POLLIN}, 1, MILLISECONDS_TO_ANSWER);
+    usleep(MICROSECONDS_TO_ACT);
+}
+
 void machine_init(bool rv32, int argc, char **argv) {
     static const struct segment nothing;
     bool ideal = false;
@@ -123,6 +139,7 @@ void machine_init(bool rv32, int argc, char **argv) {
             machine.shuffled = true;
         else if (sscanf(argv[i], "release=%d", &release_pipe) == 1 ||
                  sscanf(argv[i], "qtest=%d", &qtest_socket) == 1 ||
+                 sscanf(argv[i], "monitor=%d", &monitor) == 1 ||
                  sscanf(argv[i], "serial=%d", &serial) == 1 ||
                  sscanf(argv[i], "vlen=%" SCNu32, &model.chip.vlen) == 1)
             continue;
@@ -140,6 +157,7 @@ void machine_init(bool rv32, int argc, char **argv) {
 
     if (analyses)
         analyses_init(analyses);
+    request.on_finding = monitor < 0 ? NULL : stop_in_debugger;
     machine.tracked = analyses != NULL;
     machine.analysed = request.observes;
     model.rv32 = rv32;
