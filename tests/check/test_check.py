@@ -120,7 +120,7 @@ def test_the_cycles_do_not_change():
 
 def test_shuffle_loses_updates():
     program = PROGRAMS / "lost_updates.c"
-    assert min(int(run(src=program, harts=16, shuffle=seed).stdout) for seed in range(3)) < 16
+    assert 0 < int(run(src=program, harts=16, shuffle=1).stdout) < 16000 / 2
 
 
 @pytest.mark.parametrize(

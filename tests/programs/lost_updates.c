@@ -1,5 +1,4 @@
-/* A counter without a lock. The model switches harts between a load and its store only for SHUFFLE.
- */
+/* A counter without a lock. */
 #include <antler.h>
 #include <stdio.h>
 
@@ -7,7 +6,8 @@ static volatile long counter;
 
 static void count(void *unused) {
     (void)unused;
-    counter++;
+    for (int i = 0; i < 1000; i++)
+        counter++;
 }
 
 int main(void) {
