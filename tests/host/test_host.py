@@ -13,7 +13,7 @@ from antler.errors import Failure
 from support import ROOT, TIME_LIMIT, cases_in
 
 HERE = Path(__file__).parent
-LAYERS = ["sim", "isa", "network", "memory", "cpu", "device", "analysis", "plugin"]
+LAYERS = ["sim", "isa", "network", "memory", "cpu", "device", "analysis", "check", "plugin"]
 FLAGS = ["-std=gnu11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}"]
 FLAGS += ["-fsanitize=undefined", "-fno-sanitize-recover", "-iquote", ROOT / "qemu/model"]
 

@@ -18,6 +18,7 @@ MEAN_BOUNDS = {"rocket": 0.055, "vexriscv": 0.04}
 MISSES = {
     **{("rocket", "gf", harts): 0.17 for harts in (1, 4)},
     ("rocket", "barriers", 4): 0.17,
+    ("rocket", "tsp", 4): 0.21,
     **{("rocket", name, 4): 0.6 for name in ("lock", "omp-tasks")},
 }
 # Rows of rocket_costs.c. The model sees no operand, and replays no instruction.

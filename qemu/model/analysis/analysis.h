@@ -144,8 +144,9 @@ void analyses_start(void);
 /* These go round each command to the device. */
 void analyses_before_command(const struct hart *hart, uint32_t command);
 void analyses_after_command(const struct hart *hart, uint32_t command);
-/* If request.observes, these two get every segment and every access. */
-void observe_segment(const struct hart *hart, const struct site *site);
+/* If request.observes, these two get every segment and every access. The first returns false for
+ * one that it has seen already. */
+bool observe_segment(const struct hart *hart, const struct site *site);
 void observe_access(const struct hart *hart, struct access *access);
 /* Otherwise only the markers that phases_need() are followed, by phases_event(). */
 bool phases_need(enum hal_event kind);
@@ -168,6 +169,8 @@ struct request {
     void (*on_finding)(void); /* or NULL */
 };
 extern struct request request;
+/* Ends the run if it fails. */
+FILE *request_open(const char *folder, const char *name, const char *mode);
 struct site request_site(const struct segment *segment);
 const struct marker *request_marker(uint64_t pc);
 /* A Linux program's libgomp has no markers. Returns the event that this segment stands for, or

@@ -1,8 +1,6 @@
 /* Accounts for each hart's time, and tells the analyses that are on. */
 #include "analysis/analysis.h"
 
-#include "check/check.h"
-
 static struct observer observers[MODEL_MAX_HARTS]; /* by index */
 
 const struct observer *observer_of(unsigned index) {
@@ -114,11 +112,11 @@ static struct misses take_misses(struct observer *observer, uint64_t pc) {
     return added;
 }
 
-void observe_segment(const struct hart *hart, const struct site *site) {
+bool observe_segment(const struct hart *hart, const struct site *site) {
     struct observer *observer = &observers[hart->index];
     const struct segment *segment = site->segment;
     if (observer->instructions == hart->instructions) /* a replay: see plugin.c */
-        return;
+        return false;
     uint64_t away = cycles_away(hart) - observer->away;
     bool has_spun = hart->instructions - observer->instructions > segment->instructions;
     observer->instructions = hart->instructions;
@@ -130,8 +128,6 @@ void observe_segment(const struct hart *hart, const struct site *site) {
     advance(observer, has_spun ? SPINNING : EXECUTING, observer->began - away, NULL);
     threads_step(observer, site);
     observer->site = site;
-    if (request.check)
-        check_segment(observer);
     take_misses(observer, segment->start);
     if (request.profile)
         profile_segment(observer);
@@ -141,6 +137,7 @@ void observe_segment(const struct hart *hart, const struct site *site) {
     advance(observer, EXECUTING, hart->clock, NULL);
     if (window_is_open && request.characterize)
         character_segment(site);
+    return true;
 }
 
 void observe_access(const struct hart *hart, struct access *access) {

@@ -4,7 +4,6 @@
  * reading is the start of a program, and its second the end (runtime/libc/summary.c). */
 #include "analysis/analysis.h"
 
-#include "check/check.h"
 #include "device/device.h"
 
 #include <stdlib.h>
@@ -77,8 +76,6 @@ static void end_program(uint64_t time, bool is_partial) {
 }
 
 void analyses_finish(uint64_t time, bool is_partial) {
-    if (request.check && !is_partial)
-        check_finish();
     end_program(time, is_partial);
     record("finished", time);
     request_flush();

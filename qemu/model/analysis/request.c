@@ -1,8 +1,6 @@
 /* Reads the file "request", whose lines are each a word and three numbers. Writes the records. */
 #include "analysis/analysis.h"
 
-#include "check/check.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -25,7 +23,7 @@ static uint64_t setjmp_start;
 static struct { uint64_t thread_start, team_start, team_end, after_team_end; } libgomp;
 static struct table large_variables = TABLE_OF(struct key);
 
-static FILE *open_in(const char *folder, const char *name, const char *mode) {
+FILE *request_open(const char *folder, const char *name, const char *mode) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, mode);
@@ -86,18 +84,14 @@ static void take_line(const char *word, uint64_t a, uint64_t b, uint64_t c) {
 }
 
 void analyses_init(const char *folder) {
-    FILE *file = open_in(folder, "request", "re");
+    FILE *file = request_open(folder, "request", "re");
     char word[16];
     for (uint64_t a, b, c;
          fscanf(file, "%15s %" SCNu64 " %" SCNu64 " %" SCNu64, word, &a, &b, &c) == 4;)
         take_line(word, a, b, c);
     fclose(file);
-    if (request.check) {
-        check_init(file = open_in(folder, "symbols", "re"));
-        fclose(file);
-    }
-    request.records = open_in(folder, "records", "we");
-    request.timeline = open_in(folder, "timeline", "we");
+    request.records = request_open(folder, "records", "we");
+    request.timeline = request_open(folder, "timeline", "we");
 }
 
 static enum origin origin_of(uint64_t pc) {
@@ -115,7 +109,6 @@ struct site request_site(const struct segment *segment) {
                          .starts_region = table_find(&entries, pc, 0),
                          .starts_setjmp = pc == setjmp_start,
                          .starts_trap = pc >= traps_start && pc < traps_end,
-                         .hook = check_hook_at(pc),
                          .flow = segment->code[segment->instructions - 1].operation.flow};
 }
 

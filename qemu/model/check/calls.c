@@ -46,11 +46,13 @@ static void take_symbol(uint64_t address, const char *name) {
                 ((struct hooked *)table_get(&hooked, address, 0))->hook = hook;
 }
 
-void check_init(FILE *symbols) {
+void check_init(const char *folder) {
+    FILE *symbols = request_open(folder, "symbols", "re");
     char name[64];
     check_image.is_linux = request.checks_linux;
     for (uint64_t address; fscanf(symbols, "%" SCNu64 " %63s", &address, name) == 2;)
         take_symbol(address, name);
+    fclose(symbols);
 }
 
 const struct hook *check_hook_at(uint64_t pc) {

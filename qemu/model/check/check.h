@@ -27,8 +27,8 @@ struct check_site {
     uint32_t caller, context; /* the last ones */
 };
 
-/* `symbols` has a line for each of the image's: an address and a name. */
-void check_init(FILE *symbols);
+/* `folder` holds the file "symbols", whose lines are each an address and a name. */
+void check_init(const char *folder);
 const struct hook *check_hook_at(uint64_t pc);
 bool check_code_synchronises(uint64_t pc, enum origin origin);
 void check_segment(const struct observer *observer);

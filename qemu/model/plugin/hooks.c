@@ -26,7 +26,8 @@ static inline void leave(void) {
 static void after_segment(unsigned vcpu, void *site) {
     if (!enter(vcpu))
         return;
-    observe_segment(&machine.harts[vcpu], site);
+    if (observe_segment(&machine.harts[vcpu], site) && request.check)
+        check_segment(observer_of(machine.harts[vcpu].index));
     leave();
 }
 
@@ -119,6 +120,7 @@ static void hook_for_check(struct qemu_plugin_tb *block, size_t index,
 void hooks_attach(struct qemu_plugin_tb *block, size_t first, const struct segment *segment) {
     struct site *site = xrealloc(NULL, sizeof *site);
     *site = request_site(segment);
+    site->hook = check_hook_at(segment->start);
     for (size_t i = first; i < first + segment->instructions; i++) {
         const struct instruction *decoded = &segment->code[i - first];
         site->mix[decoded->operation.op_class]++;

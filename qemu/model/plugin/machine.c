@@ -1,6 +1,7 @@
 #include "plugin/machine.h"
 
 #include "analysis/analysis.h"
+#include "check/check.h"
 #include "device/csr.h"
 #include "device/device.h"
 #include "plugin/handoff.h"
@@ -53,8 +54,12 @@ void machine_ring(struct hart *hart, const struct segment *doorbell) {
     } else if (doorbell->command == HAL_DEVICE_JOIN) {
         handoff_join(hart, model.guest_layout->harts, start);
     } else if (doorbell->command == HAL_DEVICE_EXIT) {
-        if (has_joined(hart) && machine.tracked)
-            analyses_finish(hart->clock, hart->registers->argument[0] == STATUS_SOFTWARE);
+        if (has_joined(hart) && machine.tracked) {
+            bool has_failed = hart->registers->argument[0] == STATUS_SOFTWARE;
+            if (request.check && !has_failed)
+                check_finish();
+            analyses_finish(hart->clock, has_failed);
+        }
         /* QEMU's own exit would wait for the threads that are held here; a debugger needs it. */
         if (has_joined(hart) && !machine.debugged)
             _exit((int)hart->registers->argument[0]);
@@ -157,6 +162,8 @@ void machine_init(bool rv32, int argc, char **argv) {
 
     if (analyses)
         analyses_init(analyses);
+    if (request.check)
+        check_init(analyses);
     request.on_finding = monitor < 0 ? NULL : stop_in_debugger;
     machine.tracked = analyses != NULL;
     machine.analysed = request.observes;
