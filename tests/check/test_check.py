@@ -31,6 +31,7 @@ CORPUS = {
     for line, text in enumerate(source.read_text().splitlines(), 1)
     for kind, name in re.findall(r"/\* (\w+): (\w+) \*/", text)
 }
+QUICK = list({entry[:2]: name for name, entry in CORPUS.items()}.values())  # each file's kinds
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +57,7 @@ def is_clean(**options):
     return done
 
 
-@pytest.mark.parametrize("name", CORPUS)
+@pytest.mark.parametrize("name", [*QUICK, *all_full(*(n for n in CORPUS if n not in QUICK))])
 def test_a_fault_is_found_at_its_line(name, built):
     source, kind, line = CORPUS[name]
     done, found = findings(program=built(source), args=f"faulty {name}", check=ALL, **SHAPE)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, TIME_LIMIT, command, run
+from support import ROOT, TIME_LIMIT, all_full, command, run
 
 SOURCE = ROOT / "tests/programs/faults.c"
 FAULTS = {
@@ -72,7 +72,7 @@ def test_deadlock_of_threads(machine):
     fails("threads", join, at("join"), mutex, at("mutex"), **MACHINES[machine])
 
 
-@pytest.mark.parametrize("machine", ["chip", "native", "host"])
+@pytest.mark.parametrize("machine", ["chip", *all_full("native", "host")])
 def test_timeout(machine):
     places = ["TIMEOUT=3", at("barrier"), "hart 19 is in commit", at("caller")]
     fails("loop", *places, status=124, timeout=3, **MACHINES[machine])

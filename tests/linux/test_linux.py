@@ -50,7 +50,7 @@ def place(comment):
     return f"tests/linux/behaviours.c:{number})"
 
 
-@pytest.mark.parametrize("harts", [1, 64, *all_full(256)])
+@pytest.mark.parametrize("harts", [1, *all_full(64, 256)])
 @pytest.mark.parametrize(
     "words",
     [

@@ -128,6 +128,7 @@ PLANTED = {
 
 
 @pytest.mark.parametrize("instance", PLANTED)
+@pytest.mark.full
 def test_planted_bug(instance, tmp_path):
     assert f"pan:1: {PLANTED[instance]}" in search(instance, tmp_path)
 

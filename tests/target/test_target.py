@@ -71,11 +71,12 @@ def test_interrupts(machine):
 
 
 @pytest.mark.parametrize("timing", ["chip", "native"])
-@pytest.mark.parametrize("harts", [1, 2, 3, 54, 65, 129, 512])
+@pytest.mark.parametrize("harts", [1, 2, 3, 65, 512, *all_full(54, 129)])
 def test_harts(harts, timing):
     passes("harts", harts=harts, timing=timing)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("clusters", [1, 130])
 def test_extreme_clusters(clusters):
     passes("harts", harts=130, clusters=clusters)
