@@ -15,5 +15,5 @@ sweep       many runs, kept in a folder
 commands    one module a command
 cli         chooses the command, and turns a failure into a message and a status
 
-gdb_commands and gdb_variables run inside gdb, and import only groups.
+gdb_commands and gdb_variables run inside gdb, and of the rest import only groups.
 """

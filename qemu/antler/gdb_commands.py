@@ -5,6 +5,7 @@ from typing import Any
 
 import gdb
 
+from antler.gdb_variables import value_at
 from antler.groups import harts_that
 
 Value = Any  # gdb.Value
@@ -39,9 +40,8 @@ def _chain(first: Value, link: str) -> Iterator[Value]:
 
 def _copy(variable: str, offset: Value) -> Value:
     """A hart's or a cluster's copy of one of the runtime's variables."""
-    original = gdb.parse_and_eval(variable).address
-    address = (int(original) + int(offset)) % (1 << 8 * original.type.sizeof)
-    return gdb.Value(address).cast(original.type).dereference()
+    original = gdb.parse_and_eval(variable)
+    return value_at(int(original.address) + int(offset), original.type)
 
 
 def _clusters() -> Iterator[tuple[Value, list[Value]]]:

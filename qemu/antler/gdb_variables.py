@@ -19,7 +19,7 @@ TOKEN = re.compile(
 )
 
 
-def _at(address: int, kind: Any) -> Value:
+def value_at(address: int, kind: Any) -> Value:
     pointer = kind.pointer()
     return gdb.Value(address % (1 << 8 * pointer.sizeof)).cast(pointer).dereference()
 
@@ -39,7 +39,9 @@ def _thread_local(symbol: Any) -> Value | None:
     if found[1:]:
         raise gdb.GdbError(f"Several thread-local variables are called {symbol.name}.")
     return (
-        _at(int(frame.read_register("tp")) + int(found[0][0], 16), symbol.type) if found else None
+        value_at(int(frame.read_register("tp")) + int(found[0][0], 16), symbol.type)
+        if found
+        else None
     )
 
 
@@ -55,7 +57,7 @@ def _own_copy(name: str) -> Value | None:
     if not section or section[1] not in OFFSETS:
         return None
     hart = gdb.parse_and_eval('(struct hart *)$own("hal_self")')
-    return _at(address + int(hart[OFFSETS[section[1]]]), symbol.type)
+    return value_at(address + int(hart[OFFSETS[section[1]]]), symbol.type)
 
 
 class Own(gdb.Function):  # type: ignore[misc]

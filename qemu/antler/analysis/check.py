@@ -21,7 +21,7 @@ KINDS = {
     "double_free": "a double free",
     "leak": "a leak",
 }
-DEEDS = (
+ACTIONS = (
     *("reads", "updates atomically", "writes", "reads by DMA", "writes by DMA", "frees"),
     *("allocates", "locks", "starts it"),
 )
@@ -33,10 +33,10 @@ ROLES = {
 
 
 def _access(row: Row, symbols: Symbols) -> Finding:
-    deed, hart, thread, *calls = row
+    action, hart, thread, *calls = row
     line, frames = backtrace.own_frames(calls, symbols.image)
     return {
-        "action": DEEDS[deed],
+        "action": ACTIONS[action],
         "hart": hart,
         "thread": f"{thread:#x}" if thread else None,
         "line": line,
@@ -82,12 +82,8 @@ def findings(records: Reader, symbols: Symbols) -> list[Finding]:
 
 
 def _place(found: Finding) -> str:
-    kind, size, block, variable = (
-        found["kind"],
-        found["size"],
-        found.get("block"),
-        found["variable"],
-    )
+    kind, size = found["kind"], found["size"]
+    block, variable = found.get("block"), found["variable"]
     if kind == "unawaited_dma":
         return ""
     if kind == "lock_order":

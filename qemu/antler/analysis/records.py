@@ -230,7 +230,7 @@ class Reader:
                         self.clusters = row[0]
                     case "hart":
                         self.cluster_of[row[0]], self.stacks[row[0]] = row[1], row[2:]
-                    case "finding" | "deed":
+                    case "finding" | "action":
                         self._finding.append(row)
                     case "found":
                         self.findings.append(self._finding)

@@ -8,10 +8,6 @@ enum { LEAF_FRAME = 4096 }; /* how far below the last known sp a block may reach
 enum { AFTER_FENCE = 64 };  /* bytes of code within which a store belongs to a release fence */
 enum { SPAWN_WORDS = 2 };   /* a function and its argument */
 
-static size_t word_size(void) {
-    return model.rv32 ? sizeof(uint32_t) : sizeof(uint64_t);
-}
-
 static unsigned bytes_of(uint64_t address, uint64_t size) {
     return (uint8_t)(((1U << min_u64(size, SHADOW_WORD)) - 1) << address % SHADOW_WORD);
 }
@@ -28,7 +24,7 @@ static struct cell cell_of(const struct checked *self, const struct agent *agent
 
 /* ---- Races ---- */
 
-static enum deed deed_of(const struct cell *cell) {
+static enum action action_of(const struct cell *cell) {
     if (cell->is_dma)
         return cell->kind == CELL_READ ? DMA_READS : DMA_WRITES;
     return cell->kind == CELL_READ ? READS : cell->kind == CELL_ATOMIC ? UPDATES : WRITES;
@@ -53,7 +49,7 @@ static bool is_private_to_chunks(const struct agent *agent, uint64_t address, un
 }
 
 static __attribute__((noinline)) void report(const struct agent *agent, const struct cell *now,
-                                             enum deed deed, const struct cell *earlier,
+                                             enum action action, const struct cell *earlier,
                                              uint64_t address) {
     if (now->hart == earlier->hart && !now->is_dma && !earlier->is_dma &&
         (now->is_bound || earlier->is_bound || is_private_to_chunks(agent, address, now->hart)))
@@ -61,12 +57,12 @@ static __attribute__((noinline)) void report(const struct agent *agent, const st
     unsigned common = now->bytes & earlier->bytes;
     address = address / SHADOW_WORD * SHADOW_WORD + (unsigned)__builtin_ctz(common);
     enum finding kind = kind_of_race(agent, earlier);
-    const struct heap_block *block = check_image.is_linux ? NULL : heap_block_at(address);
+    const struct heap_block *block = request.checks_linux ? NULL : heap_block_at(address);
     if (!finding_begin(kind, now->context, earlier->context, address,
                        (unsigned)__builtin_popcount(common), block))
         return;
-    finding_add(deed, now->hart, now->context);
-    finding_add(deed_of(earlier), earlier->hart, earlier->context);
+    finding_add(action, now->hart, now->context);
+    finding_add(action_of(earlier), earlier->hart, earlier->context);
     if (kind != FOUND_RACE) {
         finding_add(UPDATES, agent->flag.hart, agent->flag.context);
         finding_add(READS, now->hart, agent->flag_read);
@@ -99,7 +95,7 @@ static void compare_and_remember(struct shadow_word *word, const struct agent *a
     for (struct cell *cell = word->cells; cell < word->cells + CELLS; cell++) {
         bool is_ordered = happens_before(cell, agent->clock);
         if (!is_ordered && conflict(cell, now))
-            report(agent, now, deed_of(now), cell, address);
+            report(agent, now, action_of(now), cell, address);
         if (is_ordered && (now->kind == CELL_WRITE || now->kind == cell->kind))
             cell->bytes &= ~now->bytes;
         if (cell->context == now->context && cell->epoch == now->epoch && cell->slot == now->slot &&

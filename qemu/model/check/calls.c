@@ -40,7 +40,7 @@ static void take_symbol(uint64_t address, const char *name) {
                                                openmp_hooks, dma_hooks,  heap_hooks};
     for (size_t i = 0; i < sizeof lists / sizeof(struct hook *); i++)
         for (const struct hook *hook = lists[i]; hook->names; hook++)
-            if ((check_image.is_linux ? hook->flags & ALSO_LINUX
+            if ((request.checks_linux ? hook->flags & ALSO_LINUX
                                       : (hook->flags & ONLY_LINUX) != ONLY_LINUX) &&
                 fnmatch(hook->names, name, FNM_EXTMATCH) == 0)
                 ((struct hooked *)table_get(&hooked, address, 0))->hook = hook;
@@ -49,7 +49,6 @@ static void take_symbol(uint64_t address, const char *name) {
 void check_init(const char *folder) {
     FILE *symbols = request_open(folder, "symbols", "re");
     char name[64];
-    check_image.is_linux = request.checks_linux;
     for (uint64_t address; fscanf(symbols, "%" SCNu64 " %63s", &address, name) == 2;)
         take_symbol(address, name);
     fclose(symbols);
@@ -72,7 +71,7 @@ void check_finish(void) {
 }
 
 uint64_t guest_word(uint64_t address, size_t index) {
-    size_t size = model.rv32 ? sizeof(uint32_t) : sizeof(uint64_t);
+    size_t size = word_size();
     const void *word = model_ram(address + index * size, size);
     uint64_t value = 0;
     if (word)
@@ -172,6 +171,10 @@ void bind_to_hart(struct checked *self) {
     struct agent *agent = agent_of(self);
     agent->knows_hart = true;
     agent->is_bound |= agent->is_task;
+}
+
+void note_place(struct checked *self, struct call *call) {
+    call->context = context_of_call(self);
 }
 
 static void end_call_back(struct checked *self, struct call *call, uint64_t result) {

@@ -97,13 +97,19 @@ extern const struct hook sync_hooks[], lock_hooks[], task_hooks[], openmp_hooks[
 
 struct check_image {
     uint64_t glue_start, glue_end, deque_top, tls_shape, signal_set, event_set;
-    bool is_linux;
 };
 extern struct check_image check_image;
 
 struct checked *checked_of(const struct observer *observer);
 struct agent *agent_of(struct checked *self);
 uint64_t guest_word(uint64_t address, size_t index);
+
+/* A hook's `enter`, which keeps the call's context for its `leave`. */
+void note_place(struct checked *self, struct call *call);
+
+static inline size_t word_size(void) {
+    return model.rv32 ? sizeof(uint32_t) : sizeof(uint64_t);
+}
 
 static inline uint64_t main_argument(const struct call *call) {
     return call->argument[call->hook->index];
@@ -132,8 +138,6 @@ void lock_taken(struct checked *self, uint64_t lock, uint32_t context, bool has_
 void lock_released(struct checked *self, uint64_t lock);
 
 /* tasks.c */
-struct job *job_open(struct checked *self, uint64_t function, uint64_t argument, bool is_team);
-void job_close(struct checked *self, uint64_t function, uint64_t argument);
 bool job_begins(struct checked *self, struct call *call, uint64_t function);
 void spawned(struct checked *self, uint64_t function, uint64_t argument);
 
@@ -153,7 +157,7 @@ struct heap_block {
     bool is_from_team;         /* a member of one has allocated it */
     bool is_reached;
 };
-const struct heap_block *heap_block_at(uint64_t address);
+struct heap_block *heap_block_at(uint64_t address);
 void heap_event(struct checked *self, const struct event *event);
 /* `may_overread` is for the C library, which reads a string's last word whole. */
 void heap_check(struct checked *self, uint64_t address, uint64_t size, bool writes,
@@ -174,7 +178,7 @@ enum finding {
     FOUND_DOUBLE_FREE,
     FOUND_LEAK,
 };
-enum deed { READS, UPDATES, WRITES, DMA_READS, DMA_WRITES, FREES, ALLOCATES, LOCKS, STARTS };
+enum action { READS, UPDATES, WRITES, DMA_READS, DMA_WRITES, FREES, ALLOCATES, LOCKS, STARTS };
 
 uint32_t context_at(const struct checked *self, struct check_site *site);
 /* Of the program's call that is in progress. */
@@ -182,7 +186,7 @@ uint32_t context_of_call(const struct checked *self);
 /* Returns false, and records nothing, if there has been such a finding at those two places. */
 bool finding_begin(enum finding kind, uint32_t first, uint32_t second, uint64_t address,
                    uint64_t size, const struct heap_block *block);
-void finding_add(enum deed deed, unsigned hart, uint32_t context);
+void finding_add(enum action action, unsigned hart, uint32_t context);
 void finding_end(void);
 
 static inline unsigned hart_of(const struct checked *self) {

@@ -77,15 +77,15 @@ bool finding_begin(enum finding kind, uint32_t first, uint32_t second, uint64_t 
     return true;
 }
 
-void finding_add(enum deed deed, unsigned hart, uint32_t context) {
+void finding_add(enum action action, unsigned hart, uint32_t context) {
     enum { THREAD = 2 };
-    uint64_t row[MAX_CALLS] = {deed, hart};
+    uint64_t row[MAX_CALLS] = {action, hart};
     size_t count = THREAD + 1;
     for (; context_numbered(context)->a; context = (uint32_t)context_numbered(context)->a)
         if (count < MAX_CALLS)
             row[count++] = pc_of(context);
     row[THREAD] = pc_of(context);
-    record_list("deed", row, count);
+    record_list("action", row, count);
 }
 
 void finding_end(void) {

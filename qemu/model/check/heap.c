@@ -10,17 +10,13 @@ static struct heap_block *blocks; /* from 1 */
 static uint32_t block_count, block_capacity;
 static uint32_t spare_number; /* of a block that nothing names any more */
 
-static struct heap_block *block_at(uint64_t address) {
+struct heap_block *heap_block_at(uint64_t address) {
     uint32_t number = shadow_block(address);
     return number ? &blocks[number] : NULL;
 }
 
-const struct heap_block *heap_block_at(uint64_t address) {
-    return block_at(address);
-}
-
 static struct heap_block *block_starting_at(uint64_t address) {
-    struct heap_block *block = block_at(address);
+    struct heap_block *block = heap_block_at(address);
     return block && block->start == address ? block : NULL;
 }
 
@@ -66,11 +62,11 @@ static const struct heap_block *if_in_use(const struct heap_block *block) {
 
 /* The block that the access was probably meant for. */
 static const struct heap_block *nearest_block(uint64_t address) {
-    const struct heap_block *own = block_at(address);
+    const struct heap_block *own = heap_block_at(address);
     if (if_in_use(own))
         return own;
-    const struct heap_block *before = if_in_use(block_at(address - GRANULE));
-    const struct heap_block *after = if_in_use(block_at(address + GRANULE));
+    const struct heap_block *before = if_in_use(heap_block_at(address - GRANULE));
+    const struct heap_block *after = if_in_use(heap_block_at(address + GRANULE));
     if (before && (!after || address - before->start - before->size < after->start - address))
         return before;
     return own ?: after;
@@ -95,8 +91,8 @@ void heap_check(struct checked *self, uint64_t address, uint64_t size, bool writ
 /* ---- Leaks: blocks that no chain of pointers reaches from the image's variables ---- */
 
 static void reach_from(uint64_t start, uint64_t end, uint32_t *pending, size_t *count) {
-    for (uint64_t at = start; at < end; at += model.rv32 ? sizeof(uint32_t) : sizeof(uint64_t)) {
-        struct heap_block *block = block_at(guest_word(at, 0));
+    for (uint64_t at = start; at < end; at += word_size()) {
+        struct heap_block *block = heap_block_at(guest_word(at, 0));
         if (if_in_use(block) && !block->is_reached) {
             block->is_reached = true;
             pending[(*count)++] = (uint32_t)(block - blocks);
@@ -115,17 +111,13 @@ void heap_find_leaks(void) {
     free(pending);
     for (uint32_t number = 1; number <= block_count; number++) {
         const struct heap_block *block = &blocks[number];
-        if (!block->freed && !block->is_reached && block_at(block->start) == block &&
+        if (!block->freed && !block->is_reached && heap_block_at(block->start) == block &&
             finding_begin(FOUND_LEAK, block->allocated, 0, block->start, block->size, block))
             finding_end();
     }
 }
 
 /* ---- Hooks. The main argument is the size ---- */
-
-static void note_place(struct checked *self, struct call *call) {
-    call->context = context_of_call(self);
-}
 
 static void has_allocated(struct checked *self, struct call *call, uint64_t result) {
     add_block(self, call, result, main_argument(call));

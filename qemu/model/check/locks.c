@@ -106,10 +106,6 @@ void lock_released(struct checked *self, uint64_t lock) {
         *held = self->held[--self->held_count];
 }
 
-static void note_place(struct checked *self, struct call *call) {
-    call->context = context_of_call(self);
-}
-
 static void has_locked(struct checked *self, struct call *call, uint64_t result) {
     (void)result;
     lock_taken(self, main_argument(call), call->context, true);

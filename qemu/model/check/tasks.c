@@ -30,14 +30,13 @@ static struct clock *start_of(struct checked *self, uint64_t function, uint64_t 
     return start;
 }
 
-struct job *job_open(struct checked *self, uint64_t function, uint64_t argument, bool is_team) {
+static void job_open(struct checked *self, uint64_t function, uint64_t argument, bool is_team) {
     struct job *job = add_job(function, argument, is_team ? JOB_TEAM : JOB_TASK,
                               start_of(self, function, argument), clock_of(argument, ~function));
     job->open++;
-    return job;
 }
 
-void job_close(struct checked *self, uint64_t function, uint64_t argument) {
+static void job_close(struct checked *self, uint64_t function, uint64_t argument) {
     ((struct job *)table_get(&jobs, function, argument))->open--;
     acquire(agent_of(self), clock_find(argument, ~function));
 }
