@@ -7,9 +7,7 @@
 
 #include "apps/helpers/share.h"
 
-enum { BLOCK = LUD_BLOCK, TILE = LUD_TILE, CELLS = TILE * TILE };
-
-#define INLINE static inline __attribute__((always_inline))
+enum { BLOCK = LUD_BLOCK, TILE = TILE_SIDE, CELLS = TILE_CELLS };
 
 static _Noreturn void refuse_pivot(double pivot, size_t index) {
     if (isfinite(pivot))
@@ -37,36 +35,13 @@ void lud_factorise(double *diagonal, size_t size, size_t first) {
     }
 }
 
-/* A tile stays in registers: 8 loads feed 16 multiply-adds. */
-INLINE void load(double *tile, const double *cells, size_t stride) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < CELLS; i++) {
-        const double *row = cells + i / TILE * stride;
-        tile[i] = row[i % TILE];
-    }
-}
-
-INLINE void save(const double *tile, double *cells, size_t stride) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < CELLS; i++) {
-        double *row = cells + i / TILE * stride;
-        row[i % TILE] = tile[i];
-    }
-}
-
-INLINE void subtract_one(double *tile, const double *lower, const double *upper) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < CELLS; i++)
-        tile[i] = __builtin_fma(-lower[i / TILE * BLOCK], upper[i % TILE], tile[i]);
-}
-
 /* `depth` is a multiple of the tile's side. */
-INLINE void subtract(double *tile, const double *lower, const double *upper, size_t stride,
-                     size_t depth) {
+TILE_INLINE void subtract(double *tile, const double *lower, const double *upper, size_t stride,
+                          size_t depth) {
     for (const double *end = lower + depth; lower != end; lower += TILE) {
 #pragma GCC unroll 4
         for (size_t k = 0; k < TILE; k++) {
-            subtract_one(tile, lower + k, upper);
+            tile_subtract(tile, lower + k, BLOCK, upper);
             upper += stride;
         }
     }
@@ -76,7 +51,7 @@ static void solve_rows(const double *diagonal, double *rows) {
     for (size_t x = 0; x < BLOCK; x += TILE) {
         const double *corner = diagonal + x * BLOCK + x;
         double tile[CELLS];
-        load(tile, rows + x, BLOCK);
+        tile_load(tile, rows + x, BLOCK);
         subtract(tile, rows, diagonal + x, BLOCK, x);
 #pragma GCC unroll 16
         for (size_t i = 0; i < CELLS; i++) {
@@ -86,7 +61,7 @@ static void solve_rows(const double *diagonal, double *rows) {
                 tile[i] = __builtin_fma(-tile[i - column + k], corner[k * BLOCK + column], tile[i]);
             tile[i] /= corner[column * BLOCK + column];
         }
-        save(tile, rows + x, BLOCK);
+        tile_save(tile, rows + x, BLOCK);
     }
 }
 
@@ -94,7 +69,7 @@ static void solve_columns(const double *diagonal, double *columns, size_t stride
     for (size_t y = 0; y < BLOCK; y += TILE) {
         const double *corner = diagonal + y * BLOCK + y;
         double tile[CELLS];
-        load(tile, columns + y * stride, stride);
+        tile_load(tile, columns + y * stride, stride);
         subtract(tile, diagonal + y * BLOCK, columns, stride, y);
 #pragma GCC unroll 16
         for (size_t i = 0; i < CELLS; i++) {
@@ -104,7 +79,7 @@ static void solve_columns(const double *diagonal, double *columns, size_t stride
                 tile[i] =
                     __builtin_fma(-corner[row * BLOCK + k], tile[k * TILE + i % TILE], tile[i]);
         }
-        save(tile, columns + y * stride, stride);
+        tile_save(tile, columns + y * stride, stride);
     }
 }
 
@@ -120,13 +95,13 @@ void lud_solve(const double *diagonal, double *lower, double *upper, size_t line
 static __attribute__((noinline)) void update_tile(double *cells, const double *lower,
                                                   const double *upper, size_t stride) {
     double tile[CELLS];
-    load(tile, cells, stride);
+    tile_load(tile, cells, stride);
 #pragma GCC unroll 32
     for (size_t k = 0; k < BLOCK; k++) {
-        subtract_one(tile, lower + k, upper);
+        tile_subtract(tile, lower + k, BLOCK, upper);
         upper += stride;
     }
-    save(tile, cells, stride);
+    tile_save(tile, cells, stride);
 }
 
 void lud_update(double *cells, const double *lower, size_t rows, const double *upper,

@@ -5,9 +5,9 @@
 #ifndef APPS_RODINIA_LUD_BLOCKS_H
 #define APPS_RODINIA_LUD_BLOCKS_H
 
-#include <stddef.h>
+#include "apps/helpers/tile.h"
 
-enum { LUD_BLOCK = 32, LUD_TILE = 4 };
+enum { LUD_BLOCK = 32 };
 
 /* Factorises a diagonal block. `first` is its place in the matrix, for the refusal of a pivot. */
 void lud_factorise(double *diagonal, size_t size, size_t first);

@@ -54,12 +54,12 @@ static void wait_for(struct piece *piece) {
 static struct range lines_of(const struct cluster *cluster, struct range tiles, size_t index,
                              size_t parts) {
     struct range part = nth_part(tiles, index, parts);
-    return (struct range){smaller(cluster->pivots.end + part.first * LUD_TILE, cluster->job.n),
-                          smaller(cluster->pivots.end + part.end * LUD_TILE, cluster->job.n)};
+    return (struct range){smaller(cluster->pivots.end + part.first * TILE_SIDE, cluster->job.n),
+                          smaller(cluster->pivots.end + part.end * TILE_SIDE, cluster->job.n)};
 }
 
 static size_t pieces_for(const struct cluster *cluster, struct range tiles) {
-    return divide_up(extent_of(tiles) * LUD_TILE, cluster->side);
+    return divide_up(extent_of(tiles) * TILE_SIDE, cluster->side);
 }
 
 static void fetch_perimeter(struct cluster *cluster, struct piece *piece, size_t index) {
@@ -137,7 +137,7 @@ static void factorise(void *argument) {
 
 static void take_step(struct cluster *cluster) {
     struct range pivots = cluster->pivots;
-    size_t tiles = divide_up(cluster->job.n - pivots.end, LUD_TILE);
+    size_t tiles = divide_up(cluster->job.n - pivots.end, TILE_SIDE);
     fetch(cluster, &cluster->diagonal_dma, cluster->diagonal, LUD_BLOCK, cluster->from, pivots,
           pivots);
     cluster->share.rows = cluster_share(tiles, ant_cluster());
@@ -167,8 +167,8 @@ static size_t buffers_size(size_t side) {
 
 static void make_buffers(struct cluster *cluster) {
     size_t side = LONGEST_SIDE;
-    while (side > LUD_TILE && buffers_size(side) > ant_heap_info(ANT_CLUSTER).available)
-        side -= LUD_TILE;
+    while (side > TILE_SIDE && buffers_size(side) > ant_heap_info(ANT_CLUSTER).available)
+        side -= TILE_SIDE;
     cluster->side = side;
     cluster->diagonal = scratch_or_dram(buffers_size(side));
     double *rest = cluster->diagonal + LUD_BLOCK * LUD_BLOCK;
