@@ -8,7 +8,7 @@
 
 static const char class_names[] = "test tiny small default large huge";
 
-enum { LONGEST_VALUE = 63 };
+enum { LONGEST_VALUE = 63, HEX_DIGITS = 16 };
 
 /* Copies word `place` of a list, or its last if it has fewer. */
 static const char *copy_word(char *copy, const char *list, int place) {
@@ -61,6 +61,13 @@ static void set(const ant_parameter_t *parameter, const char *value) {
                            parameter->choices);
         return;
     }
+    if (parameter->hex) {
+        if (strspn(value, "0123456789abcdefABCDEF") != HEX_DIGITS || value[HEX_DIGITS])
+            ant_app_refuse("%s=%s: it must be %d hexadecimal digits", parameter->name, value,
+                           HEX_DIGITS);
+        *parameter->hex = strtoull(value, NULL, 16);
+        return;
+    }
     char *end;
     errno = 0;
     double number = parameter->integer ? (double)(*parameter->integer = strtoll(value, &end, 10))
@@ -104,7 +111,10 @@ struct ant__field harness_parameters(void) {
             *field = (struct ant__field){.kind = ANT__REAL, .real = *parameter->real};
         } else {
             char *word = ant_app_alloc(LONGEST_VALUE + 1, 1);
-            copy_word(word, parameter->choices, *parameter->choice);
+            if (parameter->hex)
+                snprintf(word, LONGEST_VALUE + 1, "%016llx", (unsigned long long)*parameter->hex);
+            else
+                copy_word(word, parameter->choices, *parameter->choice);
             *field = (struct ant__field){.kind = ANT__TEXT, .text = word};
         }
         field->name = parameter->name;

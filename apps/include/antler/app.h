@@ -15,7 +15,7 @@ typedef struct {
     /* Its values in the classes test, tiny, small, default, large and huge, parted by spaces. The
      * last one given holds for the classes after it. */
     const char *classes;
-    /* One of these three says where the value goes. */
+    /* One of these three, or `hex`, says where the value goes. */
     int64_t *integer;
     double *real;
     int *choice; /* gets the value's place among `choices`, which spaces part */
@@ -29,6 +29,7 @@ typedef struct {
     };
     /* It describes generated input. With a user's file it is refused, and `read` sets it. */
     bool from_input;
+    uint64_t *hex; /* written as exactly 16 hexadecimal digits, like a key */
 } ant_parameter_t;
 
 typedef enum { ANT_U8 = 1, ANT_I32, ANT_U32, ANT_F32, ANT_F64 } ant_type_t;
