@@ -21,7 +21,7 @@ for need; do
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
             cmake git patch python3-dev qemu-user gcc-riscv64-linux-gnu g++-riscv64-linux-gnu
-            gfortran-riscv64-linux-gnu"
+            gfortran-riscv64-linux-gnu openssl"
         extra=$extra,test testing=yes cxx=yes
         ;;
     full) packages="$packages opencv-doc mummer autoconf" extra=$extra,full ;;
