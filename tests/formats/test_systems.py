@@ -47,3 +47,10 @@ def test_forms(tmp_path: Path, texts: list[str]) -> None:
 def test_refusals(tmp_path: Path, texts: list[str], cause: str) -> None:
     with pytest.raises(Failure, match=cause):
         read(tmp_path, *texts)
+
+
+def test_b_in_the_first_column(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    assert read(tmp_path, "b,x,y\n5,0,2\n6,3,4\n")[1] == [[2], [4]]
+    assert "the last column is taken for b; INPUT_COLUMNS" in capsys.readouterr().err
+    a, b = system.read(tmp_path / "A", columns=["2-", "1"])
+    assert (a.tolist(), b.tolist()) == ([[0, 2], [3, 4]], [[5], [6]])

@@ -9,7 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from antler.errors import Failure
-from antler.formats import matrix, naming
+from antler.formats import matrix, naming, note
 from antler.formats.arrays import Array
 from antler.formats.table import TABLE_OPTIONS, TableOptions
 
@@ -21,13 +21,14 @@ def _shape(values: Array) -> str:
     return "it has {} x {} numbers".format(*values.shape)
 
 
-def _augmented(values: Array) -> list[Array]:
+def _augmented(file: Path, values: Array) -> list[Array]:
     rows, columns = values.shape
     if columns != rows + 1:
         advice = "; if it is A alone, give INPUT=A,b" if columns == rows else ""
         raise ValueError(
             f"{_shape(values)}, and a system in one file has n x (n + 1), with b last{advice}"
         )
+    note(file, "the last column is taken for b; INPUT_COLUMNS can give another order")
     return [np.ascontiguousarray(part) for part in np.hsplit(values, [rows])]
 
 
@@ -44,7 +45,7 @@ def read(*files: Path, **options: Unpack[TableOptions]) -> list[Array]:
         )
     (first,) = matrix.read(files[0], **options)
     if len(files) == 1:
-        return _augmented(first)
+        return _augmented(files[0], first)
     if len(first) != first.shape[1]:
         raise ValueError(f"{_shape(first)}, and A, the first of two files, must be square")
     with naming(files[1]):
