@@ -62,8 +62,9 @@ bool gaussian_check(const struct gaussian *job) {
      */
     double tolerance = 16 * (double)n * DBL_EPSILON, condition = condition_of(&checker);
     if (condition * tolerance >= 1)
-        ant_app_refuse("the matrix is singular to working precision, so the system has no unique "
-                       "solution: its condition is about %.0e, and the limit for n=%zu is %.0e",
+        ant_app_refuse("the matrix is singular to working precision: its condition is about %.0e, "
+                       "and the limit for n=%zu is %.0e; either the system has no unique solution, "
+                       "or its unknowns need more similar units",
                        condition, n, 1 / tolerance);
 
     double sum = 0, norm = 0, size = DBL_MIN;
