@@ -19,7 +19,7 @@ antler = @exec $(root)/qemu/bin/antler
 
 cxx_sources = $(if $(filter SRC,$(given)),$(filter %.cc %.cpp %.cxx %.c++ %.C,$(value SRC)))
 
-commands := run debug gdbserver sweep compare image bitstream report list build install dist help
+commands := run debug gdbserver sweep compare opencl image bitstream report list build install dist help
 checks := test test-full lint bench figures
 .PHONY: setup clean $(commands) $(checks)
 
@@ -30,6 +30,7 @@ setup:
 	@$(root)/qemu/setup.sh $(if $(filter $(checks),$(MAKECMDGOALS)),test) \
 	    $(if $(filter test-full,$(MAKECMDGOALS)),full) \
 	    $(if $(filter debug gdbserver,$(MAKECMDGOALS)),debug) $(filter bitstream,$(MAKECMDGOALS)) \
+	    $(if $(filter opencl install,$(MAKECMDGOALS)),opencl) \
 	    $(if $(filter install,$(MAKECMDGOALS))$(cxx_sources),c++) \
 	    $(if $(filter BOARD,$(given)),$(filter vexriscv rocket,$(subst -cluster,,$(subst $(comma), ,$(value BOARD)))))
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [test] [full] [debug] [c++] [vexriscv] [rocket] [bitstream]
+# Usage: setup.sh [test] [full] [debug] [c++] [opencl] [vexriscv] [rocket] [bitstream]
 #
 # Installs whichever Debian packages are missing, and makes the Python environment. Each word adds
 # the tools for that. It does nothing, quickly, when all is there.
@@ -12,8 +12,9 @@ flock 9
 
 packages="gcc libc6-dev make xz-utils python3 python3-venv qemu-system-misc
     gcc-riscv64-unknown-elf opensbi newlib-source libc6-dev-riscv64-cross opencv-data parallel"
-extra='' testing='' cxx=''
+extra='' testing='' cxx='' piglit=''
 case " $* " in *" test "* | *" bitstream "*) set -- "$@" vexriscv ;; esac
+case " $* " in *" test "*) set -- "$@" opencl ;; esac
 case " $* " in *" full "*) set -- "$@" rocket ;; esac
 for need; do
     case $need in
@@ -21,10 +22,14 @@ for need; do
         packages="$packages clang-format clang-tidy shellcheck device-tree-compiler gdb-multiarch
             openssh-client libnss-wrapper libuid-wrapper spin clang libclang-rt-dev mmdebstrap
             cmake git patch python3-dev qemu-user gcc-riscv64-linux-gnu g++-riscv64-linux-gnu
-            gfortran-riscv64-linux-gnu openssl"
+            gfortran-riscv64-linux-gnu openssl clinfo"
         extra=$extra,test testing=yes cxx=yes
         ;;
-    full) packages="$packages opencv-doc mummer autoconf" extra=$extra,full ;;
+    full) packages="$packages opencv-doc mummer autoconf clpeak pocl-opencl-icd" extra=$extra,full piglit=yes ;;
+    opencl)
+        packages="$packages clang-19 llvm-19-dev libclc-19 ocl-icd-opencl-dev"
+        case $extra in *opencl*) ;; *) extra=$extra,opencl ;; esac
+        ;;
     vexriscv | rocket) packages="$packages verilator g++" extra=$extra,$need ;;
     bitstream) extra=$extra,bitstream ;;
     c++) cxx=yes ;;
@@ -50,16 +55,29 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
+# Puts a package's .deb in a new folder.
+download() {
+    rm -rf "$2"
+    mkdir "$2"
+    (
+        cd "$2"
+        apt-get download -qq "$1" 2>/dev/null || { $as_root apt-get update -qq && apt-get download -qq "$1"; }
+    )
+}
+
+# Whole, it would take 2 GB.
+unpack_piglit() {
+    download piglit .cache/piglit.new
+    dpkg-deb --fsys-tarfile .cache/piglit.new/piglit_*.deb | tar -xC .cache/piglit.new --wildcards \
+        '*/bin/cl-*' '*/tests/cl*' '*/generated_tests/cl/*' '*/lib/libpiglitutil*'
+    mv .cache/piglit.new .cache/piglit
+}
+
 # The tests start an sshd of their own. Installing the package would start one for the whole machine.
 unpack_sshd() {
-    rm -rf .cache/sshd .cache/sshd.new
-    mkdir .cache/sshd.new
-    (
-        cd .cache/sshd.new
-        download="apt-get download -qq openssh-server"
-        $download 2>/dev/null || { $as_root apt-get update -qq && $download; }
-        dpkg -x openssh-server_*.deb .
-    )
+    rm -rf .cache/sshd
+    download openssh-server .cache/sshd.new
+    dpkg -x .cache/sshd.new/openssh-server_*.deb .cache/sshd.new
     libraries=$(dpkg -f .cache/sshd.new/openssh-server_*.deb Depends | tr , '\n' |
         awk '$1 ~ /^lib/ { print $1 }')
     # shellcheck disable=SC2086 # a list of words
@@ -111,6 +129,7 @@ if command -v apt-get >/dev/null; then
     if [ "$testing" ] && ! .cache/sshd/usr/sbin/sshd -V 2>/dev/null; then
         unpack_sshd
     fi
+    [ ! "$piglit" ] || [ -d .cache/piglit ] || unpack_piglit
 else
     list_for_other_systems
 fi

@@ -58,6 +58,10 @@ LINUX := $(call objects,$(wildcard runtime/linux/*.c runtime/linux/*/*.c) runtim
     hal/riscv/user.c hal/riscv/user_trap.S $(CORE) $(filter boot/% hal/%,$(BOARD_SOURCES)))
 linux: $(OUT)/linux/antler.elf
 
+# An OpenCL device: an ordinary program, whose own code counts as the runtime's.
+OPENCL := $(call objects,$(wildcard runtime/opencl/*.c))
+opencl: $(OUT)/opencl/antler.elf
+
 # Rewritten only if it would differ, and everything depends on it.
 define SETTINGS
 compile $(TARGET_FLAGS)
@@ -72,7 +76,7 @@ $$(file >$(OUT)/$1.new,$$($2))
 $$(shell mv $(OUT)/$1.new $(OUT)/$1)
 endif
 endef
-OBJECTS := $(sort $(RUNTIME) $(INTERRUPTS) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC) $(LINUX))
+OBJECTS := $(sort $(RUNTIME) $(INTERRUPTS) $(ON_DEMAND) $(OPENMP) $(APPS) $(WITHOUT_LIBC) $(LINUX) $(OPENCL))
 $(eval $(call remember,settings,SETTINGS))
 $(eval $(call remember,objects,OBJECTS))
 
@@ -121,7 +125,8 @@ ARCHIVES := $(patsubst %,$(OUT)/lib%.a,antler antler-irq antler-posix gomp apps)
 parts: $(filter-out %/libapps.a,$(ARCHIVES)) $(call objects,$(PARTS))
 $(OUT)/nolibc/libantler.a: $(WITHOUT_LIBC)
 $(OUT)/linux/libantler.a: $(LINUX)
-$(ARCHIVES) $(OUT)/nolibc/libantler.a $(OUT)/linux/libantler.a: $(OUT)/objects
+$(OUT)/opencl/libantler.a: $(OPENCL)
+$(ARCHIVES) $(patsubst %,$(OUT)/%/libantler.a,nolibc linux opencl): $(OUT)/objects
 	@mkdir -p $(@D)
 	rm -f $@.new && $(AR) qcsD $@.new $(filter %.o,$^) && mv $@.new $@
 
@@ -131,5 +136,9 @@ $(OUT)/antler.elf: $(ARCHIVES) $(SCRIPTS)
 $(OUT)/linux/antler.elf: $(OUT)/linux/libantler.a $(OUT)/libantler-irq.a $(OUT)/libantler-posix.a $(SCRIPTS)
 	$(CC) $(ARCH) $(LINK_FLAGS) -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBRARIES) \
 	    -o $@.new && mv $@.new $@
+
+$(OUT)/opencl/antler.elf: $(OUT)/opencl/libantler.a $(filter-out %/libapps.a,$(ARCHIVES)) $(SCRIPTS)
+	$(CC) $(ARCH) $(LINK_FLAGS) -u ant__cl_exports -u ant__cl_code -Wl,--whole-archive $< \
+	    $(LIBRARIES) -o $@.new && mv $@.new $@
 
 -include $(OBJECTS:.o=.d) $(patsubst %.o,%.d,$(call objects,$(PARTS)))

@@ -12,6 +12,7 @@ runners     boot an image: on QEMU, on RTL, as a process, or by a board's own co
 analysis    names what the model has counted
 job         one run, from options to exit status
 sweep       many runs, kept in a folder
+opencl      the processes behind the OpenCL platform
 commands    one module a command
 cli         chooses the command, and turns a failure into a message and a status
 

@@ -9,7 +9,7 @@ from types import FrameType
 from typing import NoReturn
 
 from antler import streams
-from antler.commands import COMMANDS
+from antler.commands import COMMANDS, INTERNAL
 from antler.errors import REFUSED, Failure, cause, suggest
 from antler.host import ENDINGS
 
@@ -28,7 +28,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     name = "help" if not arguments or arguments[0] in ("-h", "--help") else arguments[0]
     if name != "cc":  # which becomes GCC
         streams.prepare()
-        if name not in COMMANDS:
+        if name not in (*COMMANDS, *INTERNAL):
             raise Failure(f"unknown command {name}; {suggest(name, COMMANDS)}")
     command = importlib.import_module(f"antler.commands.{name}")
     _handle_endings(_leave)

@@ -151,7 +151,9 @@ def long_timeline(tmp_path):
     events = (trace.EVENT.pack(trace.WAIT, 0, 0, 0, i, i + 1, 0, 0) for i in range(30_000))
     (tmp_path / "events").write_bytes(b"".join(events))
     notes = SimpleNamespace(cluster_of={0: 0}, clusters=1, spans=[])
-    return tmp_path / "run.json", tmp_path / "events", trace.Timeline(notes, None, 400)
+    return tmp_path / "run.json", trace.Timeline(
+        notes, None, lambda cycle: cycle * 5 // 2, trace.Chip()
+    ).entries(tmp_path / "events")
 
 
 def test_writing_a_timeline_takes_bounded_memory(long_timeline):

@@ -150,8 +150,10 @@ class Analyses:
         if not options.wants_report:
             self._print_rest(output)
         if options.trace and found.finished and found.spans:
-            timeline = trace.Timeline(found, self.symbols, megahertz)
-            trace.write(options.trace, self.boot.work / "timeline", timeline)
+            timeline = trace.Timeline(
+                found, self.symbols, lambda cycle: cycle * 1000 // megahertz, trace.Chip()
+            )
+            trace.write(options.trace, timeline.entries(self.boot.work / "timeline"))
 
         if found.violation:
             fault = isolate.fault(found, self.symbols)

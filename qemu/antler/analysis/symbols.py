@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from antler.elf.image import Symbol
@@ -22,8 +22,14 @@ def _plain(symbol: Symbol) -> Symbol:
 class Symbols:
     """Reads the symbol table only when it is asked for a name."""
 
-    def __init__(self, image: Path, toolchain: str, linux_program: Path | None) -> None:
-        self.image = Image(image, toolchain, linux_program)
+    def __init__(
+        self,
+        image: Path,
+        toolchain: str,
+        linux_program: Path | None = None,
+        modules: Sequence[Path] = (),
+    ) -> None:
+        self.image = Image(image, toolchain, linux_program, modules)
         self.is_programs = self.image.is_programs
 
     @property

@@ -3,8 +3,9 @@
 import functools
 import json
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from antler.analysis.records import Reader, place_name
 from antler.analysis.symbols import Symbols
@@ -16,6 +17,14 @@ EVENTS_AT_ONCE = 4096
 
 # Perfetto takes these for a system's process and thread ids, so none is 0 and no two are the same.
 REGIONS, FIRST_CLUSTER, FIRST_HART = 1, 2, 1000
+IDS_A_CHIP = 2000
+
+
+class Chip(NamedTuple):
+    """One of several in a timeline."""
+
+    number: int = 0
+    prefix: str = ""  # of its tracks' names
 
 
 def _events(file: Path) -> Iterator[tuple[int, ...]]:
@@ -35,21 +44,24 @@ def _track_name(kind: str, process: int, thread: int, name: str) -> Iterator[str
 
 
 class Timeline:
-    def __init__(self, records: Reader, symbols: Symbols, megahertz: int) -> None:
+    def __init__(
+        self, records: Reader, symbols: Symbols, nanoseconds: Callable[[int], int], chip: Chip
+    ) -> None:
+        """`nanoseconds` gives whole ones for a cycle, so that no two slices overlap by rounding."""
         self._records = records
-        self._megahertz = megahertz
+        self._nanoseconds = nanoseconds
+        self._prefix = chip.prefix
+        self._regions, self._first_cluster, self._first_hart = (
+            first + chip.number * IDS_A_CHIP for first in (REGIONS, FIRST_CLUSTER, FIRST_HART)
+        )
         self._task = functools.cache(lambda function: json.dumps(symbols.at(function).name))
         self._wait = functools.cache(
             lambda line, callee: json.dumps(symbols.callee(line, callee) if line else "idle")
         )
         self._tracks = {
-            hart: f'"pid":{FIRST_CLUSTER + cluster},"tid":{FIRST_HART + hart}'
+            hart: f'"pid":{self._first_cluster + cluster},"tid":{self._first_hart + hart}'
             for hart, cluster in records.cluster_of.items()
         }
-
-    def _nanoseconds(self, cycle: int) -> int:
-        """Whole ones, so that rounding cannot make two slices overlap."""
-        return cycle * 1000 // self._megahertz
 
     def _at(self, track: str, cycle: int) -> str:
         return f'{track},"ts":{_microseconds(self._nanoseconds(cycle))}'
@@ -63,17 +75,21 @@ class Timeline:
 
     def _headings(self) -> Iterator[str]:
         records = self._records
-        yield from _track_name("process", REGIONS, REGIONS, "regions")
+        yield from _track_name("process", self._regions, self._regions, self._prefix + "regions")
         for cluster in sorted(set(records.cluster_of.values())):
-            process, name = FIRST_CLUSTER + cluster, place_name(cluster + 1, records.clusters)
-            yield from _track_name("process", process, process, name)
+            process, name = self._first_cluster + cluster, place_name(cluster + 1, records.clusters)
+            yield from _track_name("process", process, process, self._prefix + name)
         for hart, cluster in records.cluster_of.items():
             yield from _track_name(
-                "thread", FIRST_CLUSTER + cluster, FIRST_HART + hart, f"hart {hart}"
+                "thread", self._first_cluster + cluster, self._first_hart + hart, f"hart {hart}"
             )
         for name, start, end in records.spans:
             yield self._slice(
-                "region", json.dumps(name), f'"pid":{REGIONS},"tid":{REGIONS}', start, end
+                "region",
+                json.dumps(name),
+                f'"pid":{self._regions},"tid":{self._regions}',
+                start,
+                end,
             )
 
     def _transfer(self, number: int, event: tuple[int, ...]) -> Iterator[str]:
@@ -108,8 +124,7 @@ class Timeline:
                 yield self._slice("wait", self._wait(line, what), self._tracks[hart], start, end)
 
 
-def write(file: Path, events: Path, timeline: Timeline) -> None:
-    entries = timeline.entries(events)
+def write(file: Path, entries: Iterator[str]) -> None:
     with replacing(file) as draft, draft.open("w") as stream:
         stream.write(f'{{"displayTimeUnit":"ns","traceEvents":[\n{next(entries)}')
         stream.writelines(f",\n{entry}" for entry in entries)

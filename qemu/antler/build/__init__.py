@@ -105,7 +105,7 @@ def run(command: Sequence[str], what: str, cwd: Path | None = None, **how: Any) 
         raise Failure(f"{what} did not build")
 
 
-def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
+def make(makefile: str, out: Path, what: str, **variables: object) -> Path:
     root = build_root()
     (root / out).mkdir(parents=True, exist_ok=True)
     settings = [f"{name}={value}" for name, value in {"OUT": out, **variables}.items()]
@@ -118,7 +118,7 @@ def _make(makefile: str, out: Path, what: str, **variables: object) -> Path:
     return root / out
 
 
-def _came_built(out: Path) -> bool:
+def came_built(out: Path) -> bool:
     return is_installed() and (ROOT / out).is_dir()
 
 
@@ -140,9 +140,9 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
     soc = csr_json.read(options.csr).variables() if options.csr else {}
     variant = _digest(identity, chosen.folder, *soc.values())
     name = "-".join(filter(None, [chosen.name, options.sanitize, variant]))
-    if goal in ("all", "parts") and not only and _came_built(BUILD / name):
+    if goal in ("all", "parts") and not only and came_built(BUILD / name):
         return Firmware(ROOT / BUILD / name, toolchain)
-    folder = _make(
+    folder = make(
         "runtime/firmware.mk",
         BUILD / name,
         "the firmware",
@@ -164,12 +164,12 @@ def firmware(options: Options, only: Sequence[Path] | None = None, goal: str = "
 def model(qemu: str) -> Path:
     interface = tools.plugin_interface(qemu)
     out = BUILD / f"model-{interface}"
-    if _came_built(out):
+    if came_built(out):
         return ROOT / out / "model.so"
     if not (build_root() / out / "model.so").exists():
         tools.find("cc")
     return (
-        _make("qemu/model/model.mk", out, "the chip model", PLUGIN_INTERFACE=interface) / "model.so"
+        make("qemu/model/model.mk", out, "the chip model", PLUGIN_INTERFACE=interface) / "model.so"
     )
 
 

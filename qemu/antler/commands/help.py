@@ -13,6 +13,7 @@ make COMMAND NAME=value ...    or    antler COMMAND --name value ...
     make sweep APP=all HARTS=16,64,256 OUT=results
     make run SRC=mine.c HARTS=16 ARGS="its argv"
     antler run a.out --harts 16 -- its argv
+    antler opencl --harts 64 -- ./host_program
 
 Commands:
 {commands}

@@ -16,7 +16,7 @@ from antler.paths import CHIPS
 
 FORMAT = 1  # a file may say `format = 1`; one that does not is of format 1
 
-FIRMWARE_KEYS = ("cluster.harts", "cluster.scratch")
+NOT_THE_MODELS = ("cluster.harts", "cluster.scratch", "link.latency", "link.bytes_per_cycle")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Chip:
     crc32: str | None = None  # of the values that a user's file and SET change
 
     def model_arguments(self) -> list[str]:
-        return [f"{key}={value}" for key, value in self.values.items() if key not in FIRMWARE_KEYS]
+        return [f"{key}={value}" for key, value in self.values.items() if key not in NOT_THE_MODELS]
 
 
 def _flatten(table: dict[str, object], prefix: str = "") -> dict[str, object]:

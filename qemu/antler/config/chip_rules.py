@@ -56,6 +56,8 @@ RANGES = {  # by key, or else by section
     "prefetch.distance": (1, 64),
     "prefetch.degree": (1, 64),
     "prefetch.level": (1, 2),
+    "link.latency": (0, 10**9),
+    "link.bytes_per_cycle": (0, 16_384),
     "model.quantum": (1, 1_000_000),
 }
 # A part, the key that turns it on, and the beginnings of the keys that need it.

@@ -1,10 +1,10 @@
-"""All the code of a run, by address: an image, and perhaps a Linux program that it runs."""
+"""All the code of a run, by address: an image, and perhaps a Linux program or OpenCL's kernels."""
 
 import bisect
 import enum
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from antler.elf.image import Elf, Symbol
 from antler.elf.lines import Frame, Lines
 from antler.elf.unwind import Registers, Row, Rules, walk
 
+KERNELS_CODE = "ant__cl_code"  # the last thing in the image of runtime/opencl
 LIBGOMP = re.compile(r"(GOMP|gomp|omp)_")
 
 
@@ -57,15 +58,25 @@ def _linux_code(program: _File) -> Iterator[Code]:
 
 
 class Image:
-    def __init__(self, file: Path, toolchain: str, linux_program: Path | None = None) -> None:
+    def __init__(
+        self,
+        file: Path,
+        toolchain: str,
+        linux_program: Path | None = None,
+        modules: Sequence[Path] = (),
+    ) -> None:
         self._image = _File(file, toolchain)
         self._program = _File(linux_program, toolchain) if linux_program else self._image
-        self._files = dict.fromkeys((self._image, self._program))
+        self._modules = [_File(module, toolchain) for module in modules]
+        self._files = dict.fromkeys((self._image, self._program, *self._modules))
         self.runs_linux = linux_program is not None
         self.elf = self._image.elf
         self.demangle, self.demangled = self._image.lines.demangle, self._image.lines.demangled
 
     def _at(self, address: int) -> _File:
+        for module in self._modules:
+            if module.elf.start <= address < module.elf.end:
+                return module
         return self._image if self.elf.start <= address < self.elf.end else self._program
 
     @functools.cached_property
@@ -111,7 +122,10 @@ class Image:
         if not self.runs_linux:
             names = "boot_runtime_end", "boot_library_start", "boot_code_end"  # linker/antler.ld
             program, library, end = (self.addresses.get(name, 0) for name in names)
-            return [Code(program, library, Origin.PROGRAM), Code(library, end, Origin.LIBRARY)]
+            ranges = [Code(program, library, Origin.PROGRAM), Code(library, end, Origin.LIBRARY)]
+            if kernels := self.addresses.get(KERNELS_CODE):
+                ranges.append(Code(kernels, self.addresses["boot_image_end"], Origin.PROGRAM))
+            return ranges
         joined: list[Code] = []
         for each in _linux_code(self._program):
             if joined and joined[-1].origin == each.origin:

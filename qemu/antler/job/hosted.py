@@ -5,11 +5,12 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from antler import build, files, formats, host, runners, tools
 from antler.build import program
 from antler.config import board, chip, table
+from antler.config.chip_rules import Values
 from antler.config.options import Options, analyses
 from antler.errors import INTERRUPTED, SOFTWARE, TIMED_OUT, Failure
 from antler.job import catalogue, closing
@@ -36,15 +37,32 @@ def _is_stop(ending: Failure | SystemExit) -> bool:
     return ending.status == TIMED_OUT if isinstance(ending, Failure) else ending.code == INTERRUPTED
 
 
+def cluster_count(options: Options, values: Values) -> int:
+    return options.clusters or -(-(options.harts - options.io_harts) // values["cluster.harts"])
+
+
+def runtime_ram(options: Options, chosen: chip.Chip, has_stacks: bool = True) -> int:
+    """Apart from the image and the heap."""
+    scratch: int = options.scratch or chosen.values["cluster.scratch"]
+    harts = options.harts * (SPARE_A_HART + (options.stack or 0) * has_stacks)
+    return (cluster_count(options, chosen.values) + 1) * scratch + harts + SPARE
+
+
 class Job:
     """A built image, and a folder to run it in."""
 
-    def __init__(self, options: Options, work: Path, to_run: bool = True) -> None:
+    def __init__(
+        self,
+        options: Options,
+        work: Path,
+        to_run: bool = True,
+        chosen_chip: chip.Chip | None = None,
+    ) -> None:
         self.options = options
         self.work = work
         self._summary: closing.Summary | None = None  # these two are of the latest boot
         self._analyses: Analyses | None = None
-        self.chip = chip.load(options.chip, options.set)
+        self.chip = chosen_chip or chip.load(options.chip, options.set)
         self.board = board.load(options.board)
         self.runner = runners.load(options.board)
         self.scratch = options.scratch or self.chip.values["cluster.scratch"]
@@ -91,8 +109,11 @@ class Job:
                 from antler.elf import backtrace
                 from antler.elf.loaded import Image
 
-                image = Image(boot.image, boot.toolchain, boot.linux_program)
-                sys.stderr.write(backtrace.explain(fault, image))
+                image = Image(boot.image, boot.toolchain, boot.linux_program, boot.modules)
+                self._tell_of_fault(backtrace.explain(fault, image))
+
+    def _tell_of_fault(self, text: str) -> None:
+        sys.stderr.write(text)
 
     def _close(self, boot: Boot, console: Console, partial: bool) -> None:
         found = self._analyses.records if self._analyses else None
@@ -132,6 +153,13 @@ class Job:
         has_findings = self._conclude(output, status)
         return status or SOFTWARE * has_findings
 
+    def report_settings(self) -> dict[str, Any]:
+        from antler.job import report
+
+        words = map(self.expanded, (self.options.args, self.options.env))
+        given = report.settings(self.options, self.chip, *words)
+        return given | {"board": self.board.name, "scratch": self.scratch}
+
     def _conclude(self, output: BinaryIO, status: int | None) -> bool:
         """Gives out what was measured, and returns whether CHECK has found anything. There is no
         status if the run was stopped."""
@@ -139,10 +167,7 @@ class Job:
         if options.wants_report:
             from antler.job import report
 
-            given = report.settings(
-                options, self.chip, *map(self.expanded, (options.args, options.env))
-            )
-            given |= {"board": self.board.name, "scratch": self.scratch}
+            given = self.report_settings()
             report.deliver(
                 report.reports(given, self._summary, self._analyses, megahertz), options, output
             )
@@ -221,15 +246,9 @@ class Job:
                 raise Failure(f"ARGS: '{word}' is not of the form name=value")
         return [*words, *self.expanded(options.args)]
 
-    def _clusters(self) -> int:
-        computing = self.options.harts - self.options.io_harts
-        return self.options.clusters or -(-computing // self.chip.values["cluster.harts"])
-
     def _ram(self, heap: int) -> int:
         """Apart from the image."""
-        options = self.options
-        harts = options.harts * (SPARE_A_HART + (0 if self.linux_program else options.stack or 0))
-        return (self._clusters() + 1) * self.scratch + harts + heap + SPARE
+        return runtime_ram(self.options, self.chip, has_stacks=not self.linux_program) + heap
 
     def boot(self, arguments: list[str], heap: int) -> Boot:
         options = self.options

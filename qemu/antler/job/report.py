@@ -32,6 +32,7 @@ FIELDS = (
     *("instructions", "hart_cycles", "time", "memory", "dma_bytes", "scratch_peak"),
     *("energy_joules", "power_watts", "serial_cycles", "harts_used", "scaling"),
 )
+KERNEL_FIELDS = (*FIELDS[:2], "device", "global_size", "local_size", *FIELDS[2:])
 NAME_WIDTH = 14  # as in runtime/report/format.c
 
 
@@ -132,8 +133,8 @@ def _value_as_text(name: str, value: Any) -> str:
     return shown + " (an estimate)" * (name in ("energy_joules", "power_watts"))
 
 
-def _as_text(report: Report) -> str:
-    shown = (name for name in FIELDS[1:] if name in report)
+def _as_text(report: Report, fields: Sequence[str]) -> str:
+    shown = (name for name in fields[1:] if name in report)
     parts = ["\n".join(f"{n:{NAME_WIDTH}}{_value_as_text(n, report[n])}" for n in shown)]
     parts += [scaling.as_text(report)] if "scaling" in report else []
     parts += [module.as_text(report[kind]) for kind, module in MODULES.items() if kind in report]
@@ -146,8 +147,8 @@ def _cell(value: Any) -> str:
     return "'" * value.startswith(tuple("=+-@\t\r")) + value  # a spreadsheet would evaluate it
 
 
-def _as_csv(all_reports: list[Report]) -> str:
-    columns = [(name, member) for name in FIELDS for member in GROUPS.get(name, [""])]
+def _as_csv(all_reports: list[Report], fields: Sequence[str]) -> str:
+    columns = [(name, member) for name in fields for member in GROUPS.get(name, [""])]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(f"{name}.{member}" if member else name for name, member in columns)
@@ -163,7 +164,9 @@ def _as_json(all_reports: list[Report]) -> str:
     return "".join(json.dumps(report) + "\n" for report in all_reports)
 
 
-def deliver(all_reports: list[Report], options: Options, output: BinaryIO) -> None:
+def deliver(
+    all_reports: list[Report], options: Options, output: BinaryIO, fields: Sequence[str] = FIELDS
+) -> None:
     """To REPORT, or else after the program's own output."""
     if not all_reports:
         return
@@ -172,9 +175,9 @@ def deliver(all_reports: list[Report], options: Options, output: BinaryIO) -> No
         case "json":
             text = _as_json(all_reports)
         case "csv":
-            text = _as_csv(all_reports)
+            text = _as_csv(all_reports, fields)
         case _:
-            text = "\n".join(map(_as_text, all_reports))
+            text = "\n".join(_as_text(report, fields) for report in all_reports)
     if options.report:
         with files.replacing(options.report) as draft:
             draft.write_bytes(text.encode())

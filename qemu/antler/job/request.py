@@ -94,6 +94,10 @@ def check(options: Options) -> None:
         raise Failure("ISOLATE does not go with a Linux program, whose memory is all in DRAM")
     if set(options.check) - {"race"} and options.runs_on_linux:
         raise Failure("of a Linux program, CHECK finds only races: its heap is glibc's")
+    check_machine(options)
+
+
+def check_machine(options: Options) -> None:
     if options.io_harts >= options.harts:
         raise Failure(
             f"IO_HARTS={options.io_harts} leaves none of HARTS={options.harts} to compute"

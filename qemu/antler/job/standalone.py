@@ -82,7 +82,9 @@ class ImageJob(hosted.Job):
         """In the firmware's own terms, from runtime/init/layout.h."""
         draft, stack = self._draft, self.options.stack or DEFAULT_STACK
         computing = self.options.harts - self.options.io_harts
-        share = self.scratch // -(-computing // self._clusters())
+        share = self.scratch // -(
+            -computing // hosted.cluster_count(self.options, self.chip.values)
+        )
         each = f"ant__stacks_fit({stack}, {share}) ? 0 : ant__stack_room({stack})"
         ram = draft["boot_ram_end"] - draft["boot_ram_start"]
         wanted = draft.word(draft["ant__main_stack_size"])
@@ -93,7 +95,9 @@ class ImageJob(hosted.Job):
         }
 
     def _check_room(self, elf: Elf) -> dict[str, int]:
-        clusters = self._clusters() + bool(self.options.io_harts)
+        clusters = hosted.cluster_count(self.options, self.chip.values) + bool(
+            self.options.io_harts
+        )
         scratch = -elf["boot_image_end"] % PAGE + clusters * elf["layout_scratch"]
         stacks = elf["layout_main"] + (self.options.harts - 1) * elf["layout_stack"]
         left = elf["boot_ram_end"] - elf["boot_image_end"]

@@ -39,6 +39,8 @@ class Boot:
     debugging: Debugging | None = None
     qemu_arguments: Sequence[str] = ()
     linux_program: Path | None = None  # that the image is to run
+    modules: Sequence[Path] = ()  # code that has been loaded beside it: OpenCL's kernels
+    ram_file: Path | None = None  # for RAM that the host shares
     ram_is_zero: bool = True  # on QEMU, but for the image
 
     def arguments(self, hosted: bool = True, extra: Sequence[str] = ()) -> str:

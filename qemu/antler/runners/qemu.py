@@ -77,7 +77,8 @@ def command_line(
     command = [tools.find(boot.options.qemu), "-nodefaults", "-display", "none"]
     command += ["-machine", "virt,memory-backend=ram", "-smp", str(boot.harts)]
     command += ["-m", f"{megabytes}M"]
-    command += ["-object", f"memory-backend-ram,id=ram,size={megabytes}M,reserve=off"]
+    backend = f"file,mem-path={escaped(boot.ram_file)},share=on" if boot.ram_file else "ram"
+    command += ["-object", f"memory-backend-{backend},id=ram,size={megabytes}M,reserve=off"]
     command += ["-accel", f"tcg,thread=multi,tb-size={_code_cache(boot.harts) // MIB}"]
     command += ["-chardev", _uart(boot, serial)]
     command += ["-serial", "chardev:uart", "-semihosting-config", "enable=on,target=native"]

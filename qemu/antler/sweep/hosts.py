@@ -88,14 +88,18 @@ def _session(login: str) -> Iterator[Session]:
         session.kill()
 
 
+def not_ready(login: str) -> Failure:
+    return Failure(
+        f"HOSTS: {login} is not ready, so nothing was run. It needs ssh without a password, and "
+        f"the same Antler, set up, on its PATH or in {ROOT}"
+    )
+
+
 def _capacity(login: str, session: Session) -> worker.Message:
     assert session.stdout
     if answer := next(worker.answers(session.stdout), None):
         return answer
-    raise Failure(
-        f"HOSTS: {login} is not ready, so nothing was run. It needs ssh without a password, and "
-        f"the same Antler, set up, on its PATH or in {ROOT}"
-    )
+    raise not_ready(login)
 
 
 @contextlib.contextmanager

@@ -305,6 +305,8 @@ void check_access(const struct observer *observer, struct check_site *site, uint
     }
     if (is_programs && !site->user && is_threads_own(self, site, address))
         return;
+    if (self->work_group && is_work_items_own(self, address))
+        return;
     if (is_programs && request.check_memory && heap_is_near(address))
         heap_check(self, address, size, site->kind == CHECK_STORE, site->origin != IN_PROGRAM,
                    context_at(self, site));

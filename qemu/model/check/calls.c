@@ -36,8 +36,8 @@ static void take_symbol(uint64_t address, const char *name) {
         if (strcmp(name, wanted[i].name) == 0)
             *wanted[i].address = address;
 
-    static const struct hook *const lists[] = {sync_hooks,   lock_hooks, task_hooks,
-                                               openmp_hooks, dma_hooks,  heap_hooks};
+    static const struct hook *const lists[] = {sync_hooks, lock_hooks, task_hooks,  openmp_hooks,
+                                               dma_hooks,  heap_hooks, opencl_hooks};
     for (size_t i = 0; i < sizeof lists / sizeof(struct hook *); i++)
         for (const struct hook *hook = lists[i]; hook->names; hook++)
             if ((request.checks_linux ? hook->flags & ALSO_LINUX
@@ -155,7 +155,7 @@ static void leave_ended_calls(struct checked *self) {
 
 static void enter_hook(struct checked *self, const struct hook *hook, enum origin caller) {
     const struct call *outer = latest_call(self);
-    bool counts = caller == IN_PROGRAM || hook->flags & ANY_CALLER ||
+    bool counts = caller == IN_PROGRAM || hook->flags & ANY_CALLER || self->work_group ||
                   (caller == IN_LIBRARY && hook->flags & NOT_RUNTIMES);
     if (!counts || (outer && outer->hook && !(hook->flags & ALSO_NESTED)))
         return;

@@ -71,6 +71,7 @@ struct checked {
     unsigned load_count, intended;
     struct held *held;
     size_t held_count;
+    struct work_group *work_group; /* that it is running */
 };
 
 enum hook_flags {
@@ -93,7 +94,7 @@ struct hook {
 
 /* Each ends with an entry that has no names. */
 extern const struct hook sync_hooks[], lock_hooks[], task_hooks[], openmp_hooks[], dma_hooks[],
-    heap_hooks[];
+    heap_hooks[], opencl_hooks[];
 
 struct check_image {
     uint64_t glue_start, glue_end, deque_top, tls_shape, signal_set, event_set;
@@ -145,6 +146,9 @@ void spawned(struct checked *self, uint64_t function, uint64_t argument);
 bool openmp_task_begins(struct checked *self, struct call *call, uint64_t function);
 void openmp_on_store(struct creation *creation, uint64_t address);
 
+/* opencl.c. While the thread has a work-group: whether that is its private memory, or its stack. */
+bool is_work_items_own(const struct checked *self, uint64_t address);
+
 /* transfers.c */
 void dma_awaited(struct checked *self, struct call *call, uint64_t result);
 void dma_check_finish(void);
@@ -158,6 +162,9 @@ struct heap_block {
     bool is_reached;
 };
 struct heap_block *heap_block_at(uint64_t address);
+/* For a block that no heap has made. So many bytes before it and after it are nobody's. */
+void heap_add_guarded(const struct checked *self, const struct call *call, uint64_t start,
+                      uint64_t size, uint64_t red_zone);
 void heap_event(struct checked *self, const struct event *event);
 /* `may_overread` is for the C library, which reads a string's last word whole. */
 void heap_check(struct checked *self, uint64_t address, uint64_t size, bool writes,

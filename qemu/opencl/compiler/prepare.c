@@ -1,0 +1,219 @@
+/* Links a program with the built-in functions, and inlines into its kernels all that depends on the
+ * work-item. */
+#include "compiler/compiler.h"
+
+#include "runtime/opencl/request.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+
+#include <string.h>
+
+/* A library's functions are read only when they are needed. */
+static LLVMModuleRef read_bitcode(const char *file, bool is_lazy) {
+    LLVMMemoryBufferRef bytes;
+    LLVMModuleRef read;
+    char *error;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(file, &bytes, &error))
+        fail("%s: %s", file, error);
+    if ((is_lazy ? LLVMGetBitcodeModule2 : LLVMParseBitcode2)(bytes, &read))
+        fail("%s is not LLVM's bitcode", file);
+    target_adopt(read);
+    return read;
+}
+
+static bool is_kernel(value_t function) {
+    return !LLVMIsDeclaration(function) && metadata_of(function, "kernel_arg_addr_space").at;
+}
+
+bool is_local_variable(value_t value) {
+    return LLVMIsAGlobalVariable(value) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == LOCAL_SPACE;
+}
+
+value_t work_item_function(unsigned which) {
+    static const char *const by_dimension[] = {"local_id", "group_id", "global_offset",
+                                               "num_groups", "local_size"};
+    char name[32] = "ant__cl_work_dim";
+    if (which < WORK_ITEM_VALUES - 1)
+        snprintf(name, sizeof name, "ant__cl_%s_%u", by_dimension[which / 3], which % 3);
+    return LLVMGetNamedFunction(module, name);
+}
+
+/* A program may define memcpy or sinf, and LLVM's own calls of those must not find it. The analyses
+ * leave such a suffix out. */
+static void rename_apart(value_t value) {
+    char *name = zeroed(strlen(name_of(value)) + sizeof ".0", 1);
+    if (!LLVMIsDeclaration(value) && !strchr(name_of(value), '.') &&
+        strncmp(name_of(value), "_Z", 2) != 0)
+        LLVMSetValueName2(value, name, (size_t)sprintf(name, "%s.0", name_of(value)));
+}
+
+/* Only a barrier keeps `convergent`: the rest is plain code, which LLVM may copy as it likes. */
+static void drop_foreign_attributes(value_t function_or_call) {
+    static const char *const names[] = {"target-cpu", "target-features", "frame-pointer",
+                                        "optnone",    "no-builtins",     "nobuiltin",
+                                        "convergent"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        remove_attribute(function_or_call, OF_FUNCTION, names[i]);
+}
+
+static void adopt(value_t function) {
+    drop_foreign_attributes(function);
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    if (LLVMIsDeclaration(function))
+        return;
+    if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage) /* all of libclc has this attribute */
+        remove_attribute(function, OF_FUNCTION, "alwaysinline");
+    LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+    if (is_checked) /* so that no load is made before it is known to be needed */
+        add_attribute(function, OF_FUNCTION, "sanitize_thread");
+    each_block (block, function)
+        each_instruction (instruction, block)
+            if (LLVMIsACallInst(instruction)) {
+                drop_foreign_attributes(instruction);
+                LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
+            }
+}
+
+static void adopt_all(void) {
+    each_function (function)
+        adopt(function);
+    each_global (global) {
+        if (is_local_variable(global)) { /* other work-items change it, at any barrier */
+            LLVMSetInitializer(global, NULL);
+            LLVMSetLinkage(global, LLVMExternalLinkage);
+        } else if (!LLVMIsDeclaration(global) && strncmp(name_of(global), "llvm.", 5) != 0) {
+            LLVMSetLinkage(global, LLVMPrivateLinkage);
+        }
+    }
+    run_passes("globaldce");
+}
+
+static void refuse_if_undefined(value_t value) {
+    const char *name = name_of(value);
+    if (!LLVMIsDeclaration(value) || is_local_variable(value) || strncmp(name, "llvm.", 5) == 0 ||
+        strncmp(name, "ant__cl_", 8) == 0)
+        return;
+    if (strstr(name, "ocl_image") || strstr(name, "sampler"))
+        fail("the program uses images or samplers, which this device does not have");
+    fail("%s is used, but is not defined", name);
+}
+
+static void force_inlining(value_t function) {
+    remove_attribute(function, OF_FUNCTION, "noinline");
+    add_attribute(function, OF_FUNCTION, "alwaysinline");
+}
+
+/* Gives an attribute to each function that uses the value, or calls one that does. */
+static void mark_users(value_t value, const char *attribute) {
+    each_linked (LLVMUseRef, use, value ? LLVMGetFirstUse(value) : NULL, LLVMGetNextUse) {
+        value_t user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user)) {
+            user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+            if (attribute_of(user, OF_FUNCTION, attribute))
+                continue;
+            add_attribute(user, OF_FUNCTION, attribute);
+        }
+        mark_users(user, attribute);
+    }
+}
+
+static void inline_into_kernels(void) {
+    value_t barrier = LLVMGetNamedFunction(module, BARRIER);
+    mark_users(barrier, "convergent");
+    for (unsigned i = 0; i < WORK_ITEM_VALUES; i++)
+        mark_users(work_item_function(i), "uses-work-item");
+    each_function (function) {
+        bool has_barrier = attribute_of(function, OF_FUNCTION, "convergent");
+        if (has_barrier || attribute_of(function, OF_FUNCTION, "uses-work-item") ||
+            is_kernel(function))
+            force_inlining(function);
+        /* `restrict` does not keep other work-items from writing there, at a barrier. */
+        for (int i = 1; has_barrier && i <= (int)LLVMCountParams(function); i++)
+            remove_attribute(function, i, "noalias");
+    }
+    if (barrier) {
+        add_attribute(barrier, OF_FUNCTION, "convergent");
+        add_attribute(barrier, OF_FUNCTION, "noduplicate");
+    }
+    run_passes("always-inline,globaldce");
+}
+
+static struct kernel *kernel_of(value_t function) {
+    struct kernel *kernel = zeroed(1, sizeof *kernel);
+    kernel->function = function;
+    kernel->argument_count = LLVMCountParams(function);
+    kernel->arguments = zeroed(kernel->argument_count, sizeof *kernel->arguments);
+    uint64_t total = 0;
+    for (int i = 0; i < (int)kernel->argument_count; i++) {
+        struct argument *argument = &kernel->arguments[i];
+        LLVMAttributeRef by_value = attribute_of(function, i + 1, "byval");
+        argument->is_struct = by_value;
+        argument->is_restrict = attribute_of(function, i + 1, "noalias");
+        argument->type =
+            by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(function, i));
+        argument->size = size_of(argument->type);
+        uint64_t bits = argument->size | ANT_CL_ALIGNMENT; /* a size is a multiple of that */
+        argument->offset = reserve(&total, argument->size, bits & -bits);
+    }
+    if (total > ANT_CL_MAX_ARGUMENTS)
+        fail("the arguments of %s take %llu bytes; the limit is %d", source_name_of(function),
+             (unsigned long long)total, ANT_CL_MAX_ARGUMENTS);
+    if (strlen(source_name_of(function)) >= ANT_CL_MAX_NAME)
+        fail("%s has a name of more than %d bytes", source_name_of(function), ANT_CL_MAX_NAME - 1);
+    struct list required = metadata_of(function, "reqd_work_group_size");
+    for (size_t i = 0; i < required.count; i++)
+        kernel->required_size[i] = LLVMConstIntGetZExtValue(required.at[i]);
+    return kernel;
+}
+
+/* Each work-item gets a copy, which LLVM drops if nothing changes it. */
+static void copy_structs(const struct kernel *kernel) {
+    for (int i = 0; i < (int)kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        value_t given = LLVMGetParam(kernel->function, i);
+        if (!argument->is_struct)
+            continue;
+        unsigned alignment =
+            (unsigned)LLVMGetEnumAttributeValue(attribute_of(kernel->function, i + 1, "align"));
+        build_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel->function)));
+        value_t copy = LLVMBuildAlloca(builder, argument->type, "");
+        LLVMSetAlignment(copy, alignment);
+        LLVMReplaceAllUsesWith(given, copy);
+        LLVMBuildMemCpy(builder, copy, alignment, given, alignment, word(argument->size));
+        remove_attribute(kernel->function, i + 1, "byval");
+        add_attribute(kernel->function, i + 1, "noalias");
+        add_attribute(kernel->function, i + 1, "readonly");
+    }
+}
+
+struct list prepare(const char *program, char **libraries) {
+    module = read_bitcode(program, false);
+    lower_printf();
+    each_function (function)
+        rename_apart(function);
+    /* Ours come first, and whole: libclc calls some of them, and others replace its own. */
+    for (; *libraries; libraries++)
+        if (LLVMLinkModules2(module, read_bitcode(*libraries, true)))
+            fail("the program does not link with %s", *libraries);
+    adopt_all();
+    each_function (function)
+        refuse_if_undefined(function);
+    each_global (global)
+        refuse_if_undefined(global);
+
+    struct list kernels = {0};
+    each_function (function)
+        if (is_kernel(function))
+            list_add(&kernels, kernel_of(function));
+    inline_into_kernels();
+    for (size_t i = 0; i < kernels.count; i++) {
+        const struct kernel *kernel = kernels.at[i];
+        if (LLVMGetFirstUse(kernel->function))
+            fail("%s is recursive, which OpenCL C does not allow",
+                 source_name_of(kernel->function));
+        copy_structs(kernel);
+    }
+    return kernels;
+}
