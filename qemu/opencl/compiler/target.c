@@ -28,14 +28,22 @@ static LLVMTargetMachineRef make_machine(unsigned vector_bits, const char *tunin
     return LLVMCreateTargetMachineWithOptions(LLVMGetTargetFromName("riscv64"), TRIPLE, options);
 }
 
+/* The optimiser's warnings are about code that the program's author has not written. */
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
+    (void)unused;
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+        fail("%s", LLVMGetDiagInfoDescription(diagnostic));
+}
+
 void target_choose(unsigned vector_bits) {
     static const char *const options[] = {"compiler", "-generate-arange-section",
-                                          "-trap-unreachable"};
+                                          "-trap-unreachable", "-scalarize-load-store"};
     LLVMInitializeRISCVTargetInfo();
     LLVMInitializeRISCVTarget();
     LLVMInitializeRISCVTargetMC();
     LLVMInitializeRISCVAsmPrinter();
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, "");
+    LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), on_diagnostic, NULL);
     has_vectors = vector_bits;
     plain = make_machine(vector_bits, "");
     unrolling = make_machine(vector_bits, ",+no-default-unroll");
@@ -62,7 +70,11 @@ void run_passes(const char *passes) {
 }
 
 void optimise_work_items(void) {
-    run_passes("default<O2>");
+    /* Without RVV, LLVM has no cost for some vector operations, and unrolls no loop that has one.
+     */
+    run_passes(has_vectors ? "default<O2>"
+                           : "function(sroa),cgscc(inline),function(scalarizer),default<O2>,"
+                             "function(scalarizer,instcombine<no-verify-fixpoint>,adce)");
 }
 
 void optimise_groups(void) {
