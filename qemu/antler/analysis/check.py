@@ -64,7 +64,9 @@ def _named(records: Reader, symbols: Symbols) -> Iterator[Finding]:
             continue
         accesses = [_access(row, symbols) for row in rows]
         block = {"address": f"{start:#x}", "size": block_size, "offset": address - start}
-        where = {"block": block | {"allocated": accesses.pop(0)}} if start and accesses else {}
+        if accesses and accesses[0]["action"] == "allocates":  # no code allocates OpenCL's buffers
+            block["allocated"] = accesses.pop(0)
+        where = {"block": block} if start else {}
         for access, role in zip(accesses, ROLES.get(kind, ()), strict=False):
             access["action"] = role or access["action"]
         variable = None if where else _variable(address, size, records, symbols)
@@ -96,7 +98,7 @@ def _place(found: Finding) -> str:
 
 def as_text(found: Finding) -> str:
     lines = [f"antler: CHECK: {KINDS[found['kind']]}{_place(found)}"]
-    for access in found["accesses"] + ([found["block"]["allocated"]] if "block" in found else []):
+    for access in filter(None, [*found["accesses"], found.get("block", {}).get("allocated")]):
         thread = f"the thread at {access['thread']} on " * bool(access["thread"])
         lines += [f"  {thread}hart {access['hart']} {access['action']}"]
         lines += [f"    {frame}" for frame in access["backtrace"]]

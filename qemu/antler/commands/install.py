@@ -21,11 +21,14 @@ from antler.build import libstdcxx, sources
 from antler.config import board, options, table, values
 from antler.errors import Failure
 from antler.job import request
+from antler.opencl import tools as opencl
 from antler.paths import CACHE, DOWNLOADS, INSTALLED, ROOT, SOURCES
 
 COMMANDS = sorted({file.name for file in ROOT.glob("qemu/bin/antler*")} - {"antler-binutils"})
 DRAFT = ".antler-install-"
 TOOLCHAIN_FILE = Path("share/antler/toolchain.cmake")  # under PREFIX
+ICD_FILE = Path("etc/OpenCL/vendors/antler.icd")  # the ICD loader reads that folder under /
+SYSTEM_PREFIXES = Path("/usr"), Path("/usr/local")
 TOOLCHAIN_SOURCE = ROOT / "qemu" / TOOLCHAIN_FILE
 
 
@@ -86,6 +89,8 @@ def _copy_products(home: Path, boards: Sequence[str]) -> None:
                 shutil.copytree(library, home / library.relative_to(ROOT), dirs_exist_ok=True)
     products += (ROOT / DOWNLOADS).glob("*.tar.*")
     products.append(build.model(tools.find(options.Options.qemu)))
+    if not opencl.missing():
+        products += [opencl.icd(), *(opencl.compiler() / name for name in opencl.COMPILER_FILES)]
     for file in products:
         _copy(file, home / file.relative_to(ROOT))
 
@@ -130,6 +135,26 @@ def _check_prefix(prefix: Path, home: Path) -> None:
     files.check_ours("PREFIX", prefix / TOOLCHAIN_FILE, lambda f: "ANTLER_PREFIX" in f.read_text())
 
 
+def _icd_file(own: InstallOptions, prefix: Path) -> Path:
+    system = values.path(own.destdir + "/") / ICD_FILE
+    may_write = own.destdir or os.access("/etc", os.W_OK)
+    return system if own.prefix in SYSTEM_PREFIXES and may_write else prefix / ICD_FILE
+
+
+def _register_icd(own: InstallOptions, prefix: Path) -> None:
+    if opencl.missing():
+        print("antler: OpenCL is not registered; `make setup install` brings it", file=sys.stderr)
+        return
+    file = _icd_file(own, prefix)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    library = own.prefix.absolute() / "lib/antler" / opencl.OUT / opencl.LIBRARY
+    with files.replacing(file) as draft:
+        draft.write_bytes(bytes(library) + b"\n")
+    if file.is_relative_to(prefix):
+        advice = f"for OpenCL programs to find the chip, set OCL_ICD_VENDORS={file.parent}"
+        print(f"antler: {advice}, or copy {file.name} to /{ICD_FILE.parent}", file=sys.stderr)
+
+
 def _replace(home: Path, boards: Sequence[str]) -> None:
     """An earlier installation stays whole until this one is."""
     for abandoned in home.parent.glob(f"{DRAFT}*"):  # by an install that was killed
@@ -147,6 +172,7 @@ def main(arguments: Sequence[str]) -> int:
     prefix = values.path(own.destdir + str(own.prefix.absolute())).resolve()
     home = prefix / "lib" / "antler"
     _check_prefix(prefix, home)
+    files.check_ours("PREFIX", _icd_file(own, prefix), lambda f: opencl.LIBRARY in f.read_text())
     boards = _boards(own.board)
     for folder in (home.parent, prefix / "bin", (prefix / TOOLCHAIN_FILE).parent):
         folder.mkdir(parents=True, exist_ok=True)
@@ -159,5 +185,6 @@ def main(arguments: Sequence[str]) -> int:
         (prefix / "bin" / name).symlink_to(_link_target(name))
     with files.replacing(prefix / TOOLCHAIN_FILE) as draft:
         shutil.copyfile(TOOLCHAIN_SOURCE, draft)
+    _register_icd(own, prefix)
     print(f"antler: installed antler and its toolchain in {prefix / 'bin'}", file=sys.stderr)
     return 0

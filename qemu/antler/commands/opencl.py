@@ -102,7 +102,7 @@ def _environment(top: Path, devices: int) -> dict[str, str]:
     own = {session.FOLDER_VARIABLE: str(top), session.DEVICES_VARIABLE: str(devices)}
     own |= {"OCL_ICD_VENDORS": str(top)}
     inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
-    if users_path := os.environ.get(USERS_PYTHONPATH):
+    if users_path := os.environ.get(USERS_PYTHONPATH, os.environ.get("PYTHONPATH")):
         own["PYTHONPATH"] = users_path
     return inherited | own
 

@@ -14,6 +14,10 @@ MARK = re.compile(rb"(?:^|\0)Antler ([0-9][\w.]*) for ([^\0]+)\0")  # from runti
 MACHINES = {"EM_386": "x86", "EM_X86_64": "x86-64"}  # where the usual name is not ELF's
 
 
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", release)]
+
+
 def board_of(file: Path) -> str | None:
     """The board that it was linked for, or None for Linux. Raises ValueError with what else the
     file is."""
@@ -42,6 +46,7 @@ def board_of(file: Path) -> str | None:
             f"it is a program for {what}; build it with antler-cc, or with {linux.COMPILER}"
         )
     built_by, board = (part.decode() for part in mark.groups())
-    if built_by != version():
+    # The model refuses an older image that it cannot run.
+    if _numbers(built_by) > _numbers(version()):
         raise ValueError(f"it was linked with Antler {built_by}, and this is {version()}")
     return board

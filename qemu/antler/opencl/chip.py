@@ -20,6 +20,7 @@ from antler.opencl.session import Settings
 from antler.runners.boot import Boot
 from antler.runners.console import Console
 
+PRINTED = "printed"  # runtime/opencl/printf.c appends to it
 MAILBOX = struct.Struct("<4Q")  # global memory, cycles a second, cycles, and a refusal
 
 
@@ -31,7 +32,7 @@ class Chip(Job):
         options = dataclasses.replace(options, program=tools.image(options))
         super().__init__(options, work, chosen_chip=settings.loaded_chip())
         self.fault = ""  # of the latest boot
-        self._results = results
+        self._device, self._results = settings.device, results
         self._elf = Elf(self.image)
         size, self._global_size = memory_plan.sizes(self.options, self.chip)
         self._check_ulimit(options.harts, size)
@@ -42,7 +43,7 @@ class Chip(Job):
         self.requests, self.replies = (
             os.open(work / n, os.O_RDWR) for n in ("requests", "replies")
         )
-        self._printed = (work / "printed").open("a+b", buffering=0)
+        (work / PRINTED).touch()
 
     def run_to_end(self) -> int:
         checks = str(int(bool(self.options.check)))
@@ -69,14 +70,13 @@ class Chip(Job):
         return MAILBOX.unpack(self.ram.at(self._elf["ant__cl_mailbox"], MAILBOX.size))
 
     def take_printed(self) -> bytes:
-        self._printed.seek(0)
-        text = self._printed.readall()
-        self._printed.truncate(0)
+        text = (self.work / PRINTED).read_bytes()
+        os.truncate(self.work / PRINTED, 0)
         return text
 
     def _tell_of_fault(self, text: str) -> None:
-        self.fault = text
-        sys.stderr.write(text)
+        self.fault = text.replace("antler: ", f"antler: device {self._device}: ", 1)
+        sys.stderr.write(self.fault)
 
     def _close(self, boot: Boot, console: Console, partial: bool) -> None:
         """`antler opencl` has the last word."""

@@ -74,7 +74,7 @@ class Build:
     def _generate(self, bitcode: bytes, folder: Path) -> tuple[bytes, bytes]:
         """The object, and the table of its kernels."""
         settings = [str(self._options.vector or 0), str(int("race" in self._options.check))]
-        parts = [folder / "compiler", folder / "builtins.bc", clang.LIBCLC]
+        parts = [*(folder / name for name in tools.COMPILER_FILES), clang.LIBCLC]
         identity = repr([settings, *(part.stat().st_mtime_ns for part in parts)]).encode()
         cached = build_root() / tools.CACHE / hashlib.sha256(identity + bitcode).hexdigest()
         if not cached.exists():

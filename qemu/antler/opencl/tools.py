@@ -12,24 +12,24 @@ from antler.paths import BUILD, ROOT
 OUT = BUILD / "opencl"
 CACHE = BUILD / "opencl-kernels"
 LIBRARY = "libantler-opencl.so"
-CURE = "run `make setup opencl`"
+COMPILER_FILES = "compiler", "builtins.bc"
 
 # Each with its Debian package.
-FOR_THE_ICD = {Path("/usr/include/CL/cl_icd.h"): "opencl-c-headers"}
-FOR_THE_COMPILER = {
+NEEDS = {
+    Path("/usr/include/CL/cl_icd.h"): "ocl-icd-opencl-dev",
     clang.LLVM / "bin/clang": "clang-19",
     clang.LLVM / "include/llvm-c/Core.h": "llvm-19-dev",
     clang.LIBCLC: "libclc-19",
 }
 
 
-def missing(needs: dict[Path, str]) -> list[str]:
-    return [package for file, package in needs.items() if not file.exists()]
+def missing() -> list[str]:
+    return [package for file, package in NEEDS.items() if not file.exists()]
 
 
-def _make(goal: str, needs: dict[Path, str]) -> Path:
-    if absent := missing(needs):
-        raise Failure(f"OpenCL needs Debian's {', '.join(absent)}: {CURE}")
+def _make(goal: str) -> Path:
+    if absent := missing():
+        raise Failure(f"OpenCL needs Debian's {', '.join(absent)}: run `make setup opencl`")
     if build.came_built(OUT):
         return ROOT / OUT
     tools.find("cc")
@@ -45,12 +45,12 @@ def _make(goal: str, needs: dict[Path, str]) -> Path:
 
 
 def icd() -> Path:
-    return _make("icd", FOR_THE_ICD) / LIBRARY
+    return _make("icd") / LIBRARY
 
 
 def compiler() -> Path:
-    """The folder with `compiler` and builtins.bc."""
-    return _make("compiler", FOR_THE_COMPILER)
+    """The folder with COMPILER_FILES."""
+    return _make("compiler")
 
 
 def image(options: Options) -> Path:

@@ -162,9 +162,9 @@ struct heap_block {
     bool is_reached;
 };
 struct heap_block *heap_block_at(uint64_t address);
-/* For a block that no heap has made. So many bytes before it and after it are nobody's. */
-void heap_add_guarded(const struct checked *self, const struct call *call, uint64_t start,
-                      uint64_t size, uint64_t red_zone);
+/* For a block that no code on the chip has allocated. So many bytes before it and after it are
+ * nobody's. */
+void heap_add_guarded(const struct checked *self, uint64_t start, uint64_t size, uint64_t red_zone);
 void heap_event(struct checked *self, const struct event *event);
 /* `may_overread` is for the C library, which reads a string's last word whole. */
 void heap_check(struct checked *self, uint64_t address, uint64_t size, bool writes,

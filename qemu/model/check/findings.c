@@ -72,7 +72,7 @@ bool finding_begin(enum finding kind, uint32_t first, uint32_t second, uint64_t 
         return false;
     }
     record("finding", kind, address, size, block ? block->start : 0, block ? block->size : 0);
-    if (block)
+    if (block && block->allocated)
         finding_add(ALLOCATES, block->allocator, block->allocated);
     return true;
 }

@@ -49,11 +49,11 @@ static void add_block(const struct checked *self, const struct call *call, uint6
     shadow_set_block(start, start + max_u64(size, 1), number);
 }
 
-void heap_add_guarded(const struct checked *self, const struct call *call, uint64_t start,
-                      uint64_t size, uint64_t red_zone) {
+void heap_add_guarded(const struct checked *self, uint64_t start, uint64_t size,
+                      uint64_t red_zone) {
     const struct heap_block *known = block_starting_at(start);
     if (!known || known->size != size)
-        add_block(self, call, start, size);
+        add_block(self, &(struct call){.context = 0}, start, size);
     shadow_set_block(start - red_zone, start + size + red_zone, shadow_block(start));
 }
 

@@ -20,13 +20,12 @@ static void begin_launch(struct checked *self, struct call *call) {
 }
 
 static void declare_buffer(struct checked *self, struct call *call) {
-    note_place(self, call);
-    heap_add_guarded(self, call, call->argument[0], call->argument[1], call->argument[2]);
+    heap_add_guarded(self, call->argument[0], call->argument[1], call->argument[2]);
 }
 
 static void begin_group(struct checked *self, struct call *call) {
     const uint64_t *given = call->argument;
-    struct work_group *group = self->work_group = alloc_zeroed(1, sizeof *group);
+    struct work_group *group = self->work_group = xrealloc(NULL, sizeof *group);
     *group = (struct work_group){NULL, clock_new(), clock_new(), given[2], given[3]};
     clock_join(group->start, launched);
     shadow_forget(given[0], given[0] + given[1]);

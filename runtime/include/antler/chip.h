@@ -8,7 +8,7 @@
 
 #include "hal/hal.h"
 
-#define ANT_VERSION "0.1.0"
+#define ANT_VERSION "0.2.0"
 #define ANT_MAX_HARTS HAL_MAX_HARTS
 
 HAL_INLINE unsigned ant_hart(void) {
