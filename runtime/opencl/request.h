@@ -8,6 +8,7 @@
 
 enum {
     ANT_CL_MAX_GROUP = 1024,      /* work-items */
+    ANT_CL_NARROW_IDS = 1 << 30,  /* ids from here on need a build of their own, a wide one */
     ANT_CL_MAX_NAME = 256,        /* of a kernel, with its terminator */
     ANT_CL_MAX_ARGUMENTS = 4096,  /* bytes */
     ANT_CL_LOCAL_SIZE = 64 << 10, /* a group's __local memory */

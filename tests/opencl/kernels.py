@@ -12,14 +12,13 @@ RANDOM = np.random.default_rng(1)
 
 
 def case_ids():
-    sizes, local, offset = (4, 6, 2), (2, 3, 1), (5, 0, 70)
-    (got,) = launch(
-        PROGRAM, "ids", (sizes, local), np.zeros((2, 6, 4, 4, 4), np.uint64), global_offset=offset
-    )
-    for z, y, x in np.ndindex(2, 6, 4):
-        dimensions = zip((x, y, z), sizes, local, offset, strict=True)
-        expected = [(i + first, i % n, i // n, size // n) for i, size, n, first in dimensions]
-        equal(got[z, y, x], [*expected, (0, 0, 0, 1)])
+    sizes, local, out = (4, 6, 2), (2, 3, 1), np.zeros((2, 6, 4, 4, 4), np.uint64)
+    for offset in (5, 0, 70), (2**30 - 2, 0, 0), (1, 2**40, 2**31 - 1):
+        (got,) = launch(PROGRAM, "ids", (sizes, local), out, global_offset=offset)
+        for z, y, x in np.ndindex(2, 6, 4):
+            dimensions = zip((x, y, z), sizes, local, offset, strict=True)
+            expected = [(i + first, i % n, i // n, size // n) for i, size, n, first in dimensions]
+            equal(got[z, y, x], [*expected, (0, 0, 0, 1)])
 
 
 def case_barriers_in_a_loop():

@@ -71,9 +71,11 @@ class Build:
             file.write_bytes(binary[BINARY.size :])
         return self._run([clang.LLVM / "bin/llvm-link", *inputs])
 
-    def _generate(self, bitcode: bytes, folder: Path) -> tuple[bytes, bytes]:
+    def _generate(self, bitcode: bytes, folder: Path, is_wide: bool) -> tuple[bytes, bytes]:
         """The object, and the table of its kernels."""
-        settings = [str(self._options.vector or 0), str(int("race" in self._options.check))]
+        settings = [
+            f"{n:d}" for n in (self._options.vector or 0, "race" in self._options.check, is_wide)
+        ]
         parts = [*(folder / name for name in tools.COMPILER_FILES), clang.LIBCLC]
         identity = repr([settings, *(part.stat().st_mtime_ns for part in parts)]).encode()
         cached = build_root() / tools.CACHE / hashlib.sha256(identity + bitcode).hexdigest()
@@ -101,7 +103,8 @@ class Build:
             flags = clang.compiling(self._given)
             given = self._parts[Kind.BINARY]
             bitcode = given[0][BINARY.size :] if given else self._compile(flags)
-        generated = self._generate(bitcode, folder) if type_ == EXECUTABLE else (b"", b"")
+        is_wide = action == Kind.BUILD_WIDE
+        generated = self._generate(bitcode, folder, is_wide) if type_ == EXECUTABLE else (b"", b"")
         return BINARY.pack(MARK, type_, len(bitcode)) + bitcode, *generated
 
 

@@ -24,9 +24,10 @@ class Kind(enum.IntEnum):
     HEADER_NAME = enum.auto()
     HEADER = enum.auto()
     BINARY = enum.auto()
-    COMPILE = enum.auto()  # these three get four replies: the log, binary, object and kernel table
+    COMPILE = enum.auto()  # these get four replies: the log, binary, object and kernel table
     LINK = enum.auto()
     BUILD = enum.auto()
+    BUILD_WIDE = enum.auto()  # for ids from ANT_CL_NARROW_IDS on
     DONE = enum.auto()
     FAILED = enum.auto()
     BAD_OPTIONS = enum.auto()

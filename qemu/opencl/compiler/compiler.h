@@ -17,7 +17,9 @@
 enum step_parameter {
     LOCAL_ID = 0,
     GROUP_ID = 3,
-    RANGE = 6, /* the words of a struct ant_cl_range */
+    GROUP_START = 6, /* the global id of its first item */
+    RANGE = 9,       /* the words of a struct ant_cl_range */
+    GLOBAL_OFFSET = RANGE,
     LOCAL_SIZE = RANGE + 6,
     WORK_ITEM_VALUES = RANGE + 10,
     REGION = WORK_ITEM_VALUES, /* 0 is the start, and as a result the end */
@@ -57,6 +59,8 @@ static inline value_t step_parameter(const struct kernel *kernel, unsigned which
 
 /* Under CHECK=race, the model is told where each work-item's code starts. */
 extern bool is_checked;
+/* Otherwise ids are known to fit in an int, so addresses that are made from them step evenly. */
+extern bool is_wide;
 
 /* target.c. `vector_bits` is 0 without RVV. */
 void target_choose(unsigned vector_bits);
@@ -69,6 +73,8 @@ void target_emit(char *file);
 /* prepare.c. Returns the kernels, each with all that depends on its work-item inlined. */
 struct list prepare(const char *program, char **libraries);
 value_t work_item_function(unsigned which); /* NULL if the program never calls it */
+/* Tells LLVM what that call, or load, of a work-item's value may give. */
+void set_range(value_t instruction, unsigned which);
 bool is_local_variable(value_t value);
 
 /* printf.c */

@@ -31,7 +31,12 @@ extern LLVMBuilderRef builder;
     each_linked (block_t, name, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
 #define each_instruction(name, block)                                                              \
     each_linked (value_t, name, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
-#define each_use(name, value) each_linked (LLVMUseRef, name, LLVMGetFirstUse(value), LLVMGetNextUse)
+/* A null value has none. */
+#define each_use(name, value) each_linked (LLVMUseRef, name, first_use(value), LLVMGetNextUse)
+
+static inline LLVMUseRef first_use(value_t value) {
+    return value ? LLVMGetFirstUse(value) : NULL;
+}
 
 struct list {
     void **at;

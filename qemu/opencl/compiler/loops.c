@@ -54,16 +54,21 @@ static value_t load_argument(const struct argument *argument) {
 }
 
 static void load_range(void) {
-    for (unsigned i = RANGE; i < WORK_ITEM_VALUES; i++)
+    for (unsigned i = RANGE; i < WORK_ITEM_VALUES; i++) {
         work_item[i] = load_word(
             build_offset(LLVMGetParam(group, RANGE_WORDS), (i - RANGE) * sizeof(uint64_t)));
-    value_t bounds[] = {word(1), word(ANT_CL_MAX_GROUP + 1)};
+        set_range(work_item[i], i);
+    }
     for (unsigned i = 0; i < 3; i++) {
         work_item[GROUP_ID + i] = LLVMGetParam(group, GROUP_X + i);
-        LLVMSetMetadata(work_item[LOCAL_SIZE + i], LLVMGetMDKindID("range", strlen("range")),
-                        LLVMMDNode(bounds, 2));
         if (kernel->required_size[i])
             work_item[LOCAL_SIZE + i] = word(kernel->required_size[i]);
+        value_t before =
+            LLVMBuildMul(builder, work_item[GROUP_ID + i], work_item[LOCAL_SIZE + i], "");
+        value_t start = LLVMBuildAdd(builder, before, work_item[GLOBAL_OFFSET + i], "");
+        /* The mask changes nothing, but LLVM learns the range from it. */
+        work_item[GROUP_START + i] =
+            is_wide ? start : LLVMBuildAnd(builder, start, word(ANT_CL_NARROW_IDS - 1), "");
     }
 }
 

@@ -1,4 +1,4 @@
-/* Usage: compiler VECTOR_BITS IS_CHECKED PROGRAM.bc OBJECT KERNELS LIBRARY.bc...
+/* Usage: compiler VECTOR_BITS IS_CHECKED IS_WIDE PROGRAM.bc OBJECT KERNELS LIBRARY.bc...
  *
  * The object starts its constants with a table of the kernels' addresses, in the order in which the
  * file KERNELS describes them. Standard error is the build log. */
@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VECTOR_BITS = 1, IS_CHECKED, PROGRAM, OBJECT, KERNELS, LIBRARIES };
+enum { VECTOR_BITS = 1, IS_CHECKED, IS_WIDE, PROGRAM, OBJECT, KERNELS, LIBRARIES };
 
-bool is_checked;
+bool is_checked, is_wide;
 
 static void add_table(value_t *groups, size_t count) {
     value_t addresses = LLVMConstArray2(pointer_type(), groups, count);
@@ -22,7 +22,7 @@ static void add_table(value_t *groups, size_t count) {
 
 /* Whatever still needs a work-item could not be inlined into a kernel. */
 static void refuse_leftover(value_t value) {
-    each_linked (LLVMUseRef, use, value ? LLVMGetFirstUse(value) : NULL, LLVMGetNextUse) {
+    each_use (use, value) {
         value_t user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user))
             fail("%s is recursive, which OpenCL C does not allow",
@@ -51,6 +51,7 @@ int main(int argc, char **argv) {
     if (!descriptions)
         fail("cannot write %s", argv[KERNELS]);
     is_checked = strcmp(argv[IS_CHECKED], "1") == 0;
+    is_wide = strcmp(argv[IS_WIDE], "1") == 0;
     builder = LLVMCreateBuilder();
     target_choose((unsigned)strtoul(argv[VECTOR_BITS], NULL, 10));
 

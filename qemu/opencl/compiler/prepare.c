@@ -32,12 +32,22 @@ bool is_local_variable(value_t value) {
 }
 
 value_t work_item_function(unsigned which) {
-    static const char *const by_dimension[] = {"local_id", "group_id", "global_offset",
-                                               "num_groups", "local_size"};
+    static const char *const by_dimension[] = {"local_id",      "group_id",   "group_start",
+                                               "global_offset", "num_groups", "local_size"};
     char name[32] = "ant__cl_work_dim";
     if (which < WORK_ITEM_VALUES - 1)
         snprintf(name, sizeof name, "ant__cl_%s_%u", by_dimension[which / 3], which % 3);
     return LLVMGetNamedFunction(module, name);
+}
+
+void set_range(value_t instruction, unsigned which) {
+    bool is_size = which >= LOCAL_SIZE;
+    bool is_local = is_size || which < GROUP_ID;
+    value_t bounds[] = {word(is_size),
+                        word(is_local ? ANT_CL_MAX_GROUP + is_size : ANT_CL_NARROW_IDS)};
+    if (is_local || !is_wide)
+        LLVMSetMetadata(instruction, LLVMGetMDKindID("range", strlen("range")),
+                        LLVMMDNode(bounds, 2));
 }
 
 /* A program may define memcpy or sinf, and LLVM's own calls of those must not find it. The analyses
@@ -107,7 +117,7 @@ static void force_inlining(value_t function) {
 
 /* Gives an attribute to each function that uses the value, or calls one that does. */
 static void mark_users(value_t value, const char *attribute) {
-    each_linked (LLVMUseRef, use, value ? LLVMGetFirstUse(value) : NULL, LLVMGetNextUse) {
+    each_use (use, value) {
         value_t user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user)) {
             user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
@@ -122,8 +132,11 @@ static void mark_users(value_t value, const char *attribute) {
 static void inline_into_kernels(void) {
     value_t barrier = LLVMGetNamedFunction(module, BARRIER);
     mark_users(barrier, "convergent");
-    for (unsigned i = 0; i < WORK_ITEM_VALUES; i++)
+    for (unsigned i = 0; i < WORK_ITEM_VALUES; i++) {
+        each_use (use, work_item_function(i))
+            set_range(LLVMGetUser(use), i);
         mark_users(work_item_function(i), "uses-work-item");
+    }
     each_function (function) {
         bool has_barrier = attribute_of(function, OF_FUNCTION, "convergent");
         if (has_barrier || attribute_of(function, OF_FUNCTION, "uses-work-item") ||

@@ -44,6 +44,6 @@ static void lower_call(value_t call) {
 
 void lower_printf(void) {
     value_t function = LLVMGetNamedFunction(module, "printf");
-    each_linked (LLVMUseRef, use, function ? LLVMGetFirstUse(function) : NULL, LLVMGetNextUse)
+    each_use (use, function)
         lower_call(LLVMGetUser(use));
 }

@@ -36,8 +36,12 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
 }
 
 void target_choose(unsigned vector_bits) {
-    static const char *const options[] = {"compiler", "-generate-arange-section",
-                                          "-trap-unreachable", "-scalarize-load-store"};
+    static const char *const options[] = {"compiler",
+                                          "-generate-arange-section",
+                                          "-trap-unreachable",
+                                          "-unroll-max-count=4",
+                                          "-unroll-remainder=0",
+                                          "-scalarize-load-store"};
     LLVMInitializeRISCVTargetInfo();
     LLVMInitializeRISCVTarget();
     LLVMInitializeRISCVTargetMC();

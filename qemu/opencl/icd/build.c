@@ -18,15 +18,19 @@ static void add(struct job *job, enum message_kind kind, const char *bytes, size
     bytes_append(&job->messages, bytes, size);
 }
 
-static enum message_kind ask_compiler(const struct job *job, struct bytes *products) {
+/* Gives up the lock meanwhile. */
+static enum message_kind ask_compiler(struct job *job, struct bytes *products) {
     static const char gone[] = "error: Antler's compiler has ended without an answer\n";
     struct connection compiler;
     struct message message = {job->action, .size = job->messages.size};
+    unlock();
     bool has_answered = connection_open(&compiler, "opencl_compiler", NULL) &&
                         send_message(&compiler, message, job->messages.at);
     for (size_t i = 0; i < PRODUCTS; i++)
         has_answered = has_answered && receive_message(&compiler, &message, &products[i]);
     connection_close(&compiler);
+    lock();
+    bytes_clear(&job->messages);
     if (!has_answered)
         bytes_append(&products[LOG], gone, strlen(gone));
     return has_answered ? message.kind : FAILED;
@@ -39,14 +43,12 @@ static cl_int run(struct job *job, cl_program program, const char *options, noti
     bytes_append(&program->options, options, options ? strlen(options) : 0);
     add(job, OPTIONS, program->options.at, program->options.size);
     drop(program->executable);
-    program->executable = NULL;
+    drop(program->wide);
+    program->executable = program->wide = NULL;
     program->status = CL_BUILD_IN_PROGRESS;
     hold(program);
-    unlock();
     enum message_kind outcome = ask_compiler(job, products);
-    lock();
 
-    bytes_clear(&job->messages);
     bytes_clear(&program->log);
     program->log = products[LOG];
     program->status = outcome == DONE ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
@@ -65,6 +67,20 @@ static cl_int run(struct job *job, cl_program program, const char *options, noti
     }
     drop(program);
     return outcome == DONE ? CL_SUCCESS : outcome == BAD_OPTIONS ? job->bad_options : job->failure;
+}
+
+struct executable *wide_executable(cl_program program) {
+    struct job job = {.action = BUILD_WIDE};
+    struct bytes products[PRODUCTS] = {0};
+    if (program->wide)
+        return program->wide;
+    add(&job, BINARY, program->binary.at, program->binary.size);
+    add(&job, OPTIONS, NULL, 0);
+    if (ask_compiler(&job, products) == DONE && !program->wide)
+        program->wide = executable_new(products[CODE], products[KERNEL_TABLE]);
+    for (size_t i = 0; i < PRODUCTS; i++)
+        bytes_clear(&products[i]);
+    return program->wide;
 }
 
 static cl_int check(cl_program program, cl_uint count, const cl_device_id *devices,

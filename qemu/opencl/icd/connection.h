@@ -20,6 +20,7 @@ enum message_kind {
     COMPILE,
     LINK,
     BUILD,
+    BUILD_WIDE,
     /* From either. */
     DONE,
     FAILED,

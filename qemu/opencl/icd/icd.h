@@ -206,11 +206,13 @@ struct _cl_program {
     struct list devices;
     struct bytes source, binary, options, log;
     cl_build_status status;
-    struct executable *executable;
+    struct executable *executable, *wide; /* the second is built when a launch needs it */
     unsigned kernels;
 };
 
 cl_program program_new(cl_context context, cl_uint device_count, const cl_device_id *devices);
+/* Returns NULL if it fails. The lock is given up meanwhile. */
+struct executable *wide_executable(cl_program program);
 cl_program_binary_type binary_type(struct bytes binary);
 /* Each of those must be in `among`. */
 cl_int check_devices(const struct list *among, cl_uint count, const cl_device_id *devices);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { GROUPS_A_HART = 4, LARGEST_CHOSEN = 256 };
+enum { GROUPS_A_HART = 4 };
 #define MAX_ITEMS (UINT64_C(1) << 48)
 
 struct launch {
@@ -16,7 +16,7 @@ struct launch {
 static void choose_local_size(const size_t *global, uint64_t items, uint64_t harts, size_t *local) {
     uint64_t room = items / harts / GROUPS_A_HART;
     uint64_t least = items / harts < PREFERRED_ITEMS ? items / harts : PREFERRED_ITEMS;
-    room = room > LARGEST_CHOSEN ? LARGEST_CHOSEN : room > least ? room : least ?: 1;
+    room = room > ANT_CL_MAX_GROUP ? ANT_CL_MAX_GROUP : room > least ? room : least ?: 1;
     for (size_t i = 0; i < 3; i++) {
         for (local[i] = room; global[i] % local[i];)
             local[i]--;
@@ -54,6 +54,13 @@ static cl_int make_range(const struct signature *signature, cl_device_id device,
     }
     return local[0] * local[1] * local[2] > ANT_CL_MAX_GROUP ? CL_INVALID_WORK_GROUP_SIZE
                                                              : CL_SUCCESS;
+}
+
+static bool is_wide(const struct ant_cl_range *range) {
+    for (size_t i = 0; i < 3; i++)
+        if (range->offset[i] + range->groups[i] * range->local_size[i] >= ANT_CL_NARROW_IDS)
+            return true;
+    return false;
 }
 
 static cl_mem buffer_at(cl_kernel kernel, const struct parameter *parameter) {
@@ -134,6 +141,11 @@ static cl_int enqueue_kernel(struct enqueue call, cl_command_type type, cl_kerne
                  ?: check_arguments(kernel);
     if (status)
         return status;
+    struct executable *executable =
+        is_wide(&range) ? wide_executable(kernel->program) : kernel->program->executable;
+    if (!executable)
+        return CL_OUT_OF_RESOURCES;
+    signature = executable->kernels.at[signature->index];
 
     cl_event command = command_new(&call, type,
                                    sizeof(struct launch) +
@@ -145,7 +157,7 @@ static cl_int enqueue_kernel(struct enqueue call, cl_command_type type, cl_kerne
     launch->request.private_size = signature->private_size * (signature->has_barriers ? items : 1);
     memcpy(launch->request.name, signature->name, strlen(signature->name));
     take_arguments(command, kernel);
-    command->executable = hold(kernel->program->executable);
+    command->executable = hold(executable);
     command->plan = plan;
     command->run = run;
     return command_enqueue(&call, command);

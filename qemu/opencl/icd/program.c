@@ -27,6 +27,7 @@ static void destroy(void *object) {
     bytes_clear(&program->options);
     bytes_clear(&program->log);
     drop(program->executable);
+    drop(program->wide);
     drop(program->context);
 }
 

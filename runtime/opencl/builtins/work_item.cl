@@ -14,7 +14,12 @@ BY_DIMENSION(group_id, 0)
 BY_DIMENSION(global_offset, 0)
 BY_DIMENSION(num_groups, 1)
 BY_DIMENSION(local_size, 1)
+BY_DIMENSION(group_start, 0)
 VALUE(work_dim)
+
+BUILT_IN size_t get_global_id(uint dimension) {
+    return get_group_start(dimension) + get_local_id(dimension);
+}
 
 BUILT_IN uint get_work_dim(void) {
     return ant__cl_work_dim();
