@@ -26,12 +26,16 @@ kernel void scan(global int *restrict data, local int *restrict sums) {
     data[get_global_id(0)] = sums[own];
 }
 
+static __attribute__((noinline)) void keep(local int *kept, int at, int value) {
+    kept[at] = value;
+}
+
 kernel void leave_early(global int *data, int count) {
     local int kept[16];
     if (get_global_id(0) >= count)
         return;
     for (int round = 0; round < 3; round++) {
-        kept[get_local_id(0)] = data[get_global_id(0)] + round;
+        keep(kept, get_local_id(0), data[get_global_id(0)] + round);
         wait_for_all();
         data[get_global_id(0)] = kept[get_local_id(0) ^ 1];
         wait_for_all();

@@ -72,6 +72,7 @@ void target_emit(char *file);
 
 /* prepare.c. Returns the kernels, each with all that depends on its work-item inlined. */
 struct list prepare(const char *program, char **libraries);
+void inline_users_of_local_variables(void);
 value_t work_item_function(unsigned which); /* NULL if the program never calls it */
 /* Tells LLVM what that call, or load, of a work-item's value may give. */
 void set_range(value_t instruction, unsigned which);

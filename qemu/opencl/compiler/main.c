@@ -57,6 +57,7 @@ int main(int argc, char **argv) {
 
     struct list kernels = prepare(argv[PROGRAM], argv + LIBRARIES);
     optimise_work_items();
+    inline_users_of_local_variables();
     struct list groups = {0};
     for (size_t i = 0; i < kernels.count; i++) {
         struct kernel *kernel = kernels.at[i];

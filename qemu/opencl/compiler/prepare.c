@@ -153,6 +153,17 @@ static void inline_into_kernels(void) {
     run_passes("always-inline,globaldce");
 }
 
+/* The optimiser may have moved such a variable's address into a function that it is passed to. */
+void inline_users_of_local_variables(void) {
+    each_global (global)
+        if (is_local_variable(global))
+            mark_users(global, "uses-local");
+    each_function (function)
+        if (attribute_of(function, OF_FUNCTION, "uses-local"))
+            force_inlining(function);
+    run_passes("always-inline,globaldce");
+}
+
 static struct kernel *kernel_of(value_t function) {
     struct kernel *kernel = zeroed(1, sizeof *kernel);
     kernel->function = function;

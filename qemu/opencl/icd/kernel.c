@@ -151,6 +151,9 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
         return CL_INVALID_KERNEL;
     if (index >= kernel->signature->parameter_count)
         return CL_INVALID_ARG_INDEX;
+    if (kernel->program->source.at &&
+        !strstr(text_of(kernel->program->options), "-cl-kernel-arg-info"))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const struct parameter *parameter = &kernel->signature->parameters[index];
     switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
