@@ -61,6 +61,7 @@ linux: $(OUT)/linux/antler.elf
 # An OpenCL device: an ordinary program, whose own code counts as the runtime's.
 OPENCL := $(call objects,$(wildcard runtime/opencl/*.c))
 opencl: $(OUT)/opencl/antler.elf
+$(OUT)/runtime/opencl/check_points.o: OWN_FLAGS += -fno-ipa-icf # the model tells them by address
 
 # Rewritten only if it would differ, and everything depends on it.
 define SETTINGS

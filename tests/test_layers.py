@@ -11,7 +11,8 @@ from support import ROOT
 
 # Each folder may use only those before it.
 LAYERS = ["hal", "lib", "kernel", "memory", "sync", "ipc", "tasks", "debug", "threads", "libc"]
-LAYERS += ["report", "openmp", "linux", "init"]
+LAYERS += ["report", "openmp", "opencl", "linux", "init"]
+OWN_IMAGES = "opencl", "linux"
 
 
 def layer_of(source):
@@ -29,6 +30,7 @@ def symbols(board):
     firmware = build.firmware(options.parse({"BOARD": board}), only=())
     if board == options.LINUX_BOARD:
         build.firmware(options.parse({"BOARD": board}), goal="linux")
+        build.firmware(options.parse({"BOARD": board}), goal="opencl")
     built = (firmware.folder / "objects").read_text().split()
     defined, used = ({layer: set() for layer in LAYERS} for _ in range(2))
     objects = [name for name in built if re.match(r"build/[^/]+/(boot|hal|runtime)/", name)]
@@ -43,7 +45,8 @@ def symbols(board):
 @pytest.mark.parametrize("board", ["virt", "host"])
 def test_no_folder_uses_a_later_one(board):
     defined, used = symbols(board)
-    assert all(defined[layer] for layer in LAYERS if (board, layer) != ("host", "linux"))
+    assert all(defined[layer] for layer in LAYERS if board != "host" or layer not in OWN_IMAGES)
+    defined["opencl"] -= {"main"}
     used["hal"] -= hooks() | {"__wrap_main"}
     defined["linux"] -= {
         "ant__run_program",

@@ -10,10 +10,18 @@ import pytest
 
 from antler import build
 from antler.config import options
+from antler.opencl import clang
 from support import ROOT
 
 FOLDERS = ["apps", "boot", "hal", "qemu", "runtime", "tests", "docs"]
-ON_THE_HOST = ["qemu", "tests/host", "tests/linux", "hal/boards/host", "runtime/libc/host"]
+ON_THE_HOST = [
+    "qemu/model",
+    "qemu/opencl",
+    "tests/host",
+    "tests/linux",
+    "hal/boards/host",
+    "runtime/libc/host",
+]
 ON_OTHER_BOARDS = {
     "vexriscv": ["hal/boards/vexriscv", "hal/riscv/locked.c"],
     "vexriscv-cluster": ["hal/boards/vexriscv-cluster"],
@@ -51,14 +59,23 @@ def tidy(sources, board):
             flags.append(f"--target=riscv{width[1]}-unknown-elf")
         if not flag.startswith(("-specs=", "-misa-spec=", "-fno-inline-atomics")):  # GCC's alone
             flags.append(flag + "1" * flag.endswith("="))  # what a csr.json would give
-    flags += ["-iquote", "qemu/model"]
+    flags += [
+        "-iquote",
+        "qemu/model",
+        "-iquote",
+        "qemu/opencl",
+        "-isystem",
+        f"{clang.LLVM}/include",
+    ]
     flags += ["-std=gnu11", '-DHAL_BOARD_NAME=""', "-Xclang", "-analyzer-config"]
     flags += ["-Xclang", "max-nodes=20000"]  # the default takes three times as long
     is_content("clang-tidy", "--quiet", *sources, "--", *flags)
 
 
 def test_clang_format():
-    is_content("clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h", "*.cpp"))
+    is_content(
+        "clang-format", "--dry-run", "--Werror", *files(FOLDERS, "*.c", "*.h", "*.cpp", "*.cl")
+    )
 
 
 @pytest.mark.parametrize("folder", ON_THE_HOST)
@@ -78,8 +95,8 @@ def test_clang_tidy_on_all_the_rest(shard):
 
 
 def test_ruff():
-    is_content(BIN / "ruff", "check", "qemu", "tests")
-    is_content(BIN / "ruff", "format", "--check", "qemu", "tests")
+    is_content(BIN / "ruff", "check", "qemu", "tests", "docs")
+    is_content(BIN / "ruff", "format", "--check", "qemu", "tests", "docs")
 
 
 def test_mypy():
@@ -88,6 +105,7 @@ def test_mypy():
         "--cache-dir",
         ROOT / ".cache" / "mypy",
         "antler",
+        ROOT / "docs/examples/opencl",
         cwd=ROOT / "qemu",
     )
 

@@ -32,6 +32,9 @@ def test_debian(suite, tmp_path):
     assert first.returncode == 0 and "verified" in first.stdout, first.stderr
     hello = do(SCRIPT, suite, "make", "-s", "setup", "run", "SRC=docs/examples/hello.cpp")
     assert hello.stdout == "hello\n", hello.stderr
+    host = "ARGS=.cache/venv/bin/python docs/examples/opencl/nbody.py 256"
+    opencl = do(SCRIPT, suite, "make", "-s", "setup", "opencl", "HARTS=4", "DEVICES=2", host)
+    assert '"mflops"' in opencl.stdout, opencl.stderr
     for board in ("virt", "virt32"):
         done = run(app="all", class_="test", harts=5, board=board, format="json")
         assert done.stdout.count('"verified": true') == len(WORKLOADS), done.stderr

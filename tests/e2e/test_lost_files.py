@@ -7,11 +7,12 @@ import subprocess
 import pytest
 from PIL import Image
 
+from antler.paths import version
 from support import ANTLER, ROOT, TIME_LIMIT, random_image
 from sweeps import FILES
 
 FAST = "--app fast --class test --harts 2"
-ARCHIVE = "antler-0.1.0.tar.gz"
+ARCHIVE = f"antler-{version()}.tar.gz"
 
 
 @pytest.fixture

@@ -32,7 +32,10 @@ def test_piglit(tmp_path):
 
 def test_clpeak():
     """A hart takes 2 cycles for a fused multiply-add, so its peak is 0.4 GFLOPS."""
-    said = output("clpeak", "--use-event-timer", harts=1, ram="320M", timeout=12 * TIME_LIMIT)
+    parts = "--global-bandwidth", "--compute-sp", "--transfer-bandwidth", "--kernel-latency"
+    said = output(
+        "clpeak", "--use-event-timer", *parts, harts=1, ram="320M", timeout=12 * TIME_LIMIT
+    )
     single = re.search(r"Single-precision compute \(GFLOPS\)\s+float +: ([\d.]+)", said)
     assert 0.3 <= float(single[1]) <= 0.4
     assert "Kernel launch latency" in said and "Tests skipped" not in said

@@ -3,6 +3,7 @@
 Usage: nbody.py BODIES...    Each is a power of two. For each, it prints a line of JSON.
 """
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -16,7 +17,12 @@ DT, SOFTENING, STEPS = 0.01, 0.05, 2
 OPERATIONS = 18  # for a pair of bodies
 TRIAL_SOURCES = 256  # the bodies that exert force in a trial
 DEFAULT = {"nthread": 16, "nmulti": 1, "nunroll": 1, "nblock": 16}
-CHOICES = {"nthread": (1, 4, 16), "nmulti": (1, 2, 4), "nunroll": (1, 2, 4), "nblock": (16, 64, 256)}
+CHOICES = {
+    "nthread": (1, 4, 16),
+    "nmulti": (1, 2, 4),
+    "nunroll": (1, 2, 4),
+    "nblock": (16, 64, 256),
+}
 
 Setting = dict[str, int]
 Bodies = NDArray[np.float32]
@@ -28,12 +34,16 @@ class Simulation:
         profiling = cl.command_queue_properties.PROFILING_ENABLE
         self.queues = [cl.CommandQueue(context, each, profiling) for each in context.devices]
         # A share is whole groups, and its sub-buffer is aligned.
-        edges = [len(bodies) // 16 * i // len(self.queues) * 16 for i in range(len(self.queues) + 1)]
-        self.shares = [range(a, b) for a, b in zip(edges, edges[1:], strict=False)]
+        edges = [
+            len(bodies) // 16 * i // len(self.queues) * 16 for i in range(len(self.queues) + 1)
+        ]
+        self.shares = [range(a, b) for a, b in itertools.pairwise(edges)]
 
     def fits(self, setting: Setting) -> bool:
         group = setting["nthread"] * setting["nmulti"]
-        return setting["nblock"] <= len(self.bodies) and all(len(s) % group == 0 for s in self.shares)
+        return setting["nblock"] <= len(self.bodies) and all(
+            len(s) % group == 0 for s in self.shares
+        )
 
     def _buffer(self, first_value: Bodies) -> cl.Buffer:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
@@ -43,6 +53,7 @@ class Simulation:
         """Returns the bodies; the nanoseconds until the host has them; and a kernel's own."""
         options = [f"-D{name.upper()}={value}" for name, value in setting.items()]
         kernel = cl.Kernel(cl.Program(self.context, SOURCE).build(options), "nbody")
+        kernel.set_scalar_arg_dtypes([None, np.int32, np.int32, None, None, np.float32, np.float32])
         now, later, velocities = map(self._buffer, (self.bodies, self.bodies, 0 * self.bodies))
         began = cl.enqueue_marker(self.queues[0])
         launches = [began]
@@ -51,9 +62,9 @@ class Simulation:
             for queue, share in zip(self.queues, self.shares, strict=True):
                 if share:
                     own = (each[16 * share.start : 16 * share.stop] for each in (later, velocities))
-                    numbers = np.int32([sources, share.start]), np.float32([DT, SOFTENING**2])
                     sizes = (len(share) // setting["nmulti"],), (setting["nthread"],)
-                    launches.append(kernel(queue, *sizes, now, *numbers[0], *own, *numbers[1], wait_for=before))
+                    arguments = now, sources, share.start, *own, DT, SOFTENING**2
+                    launches.append(kernel(queue, *sizes, *arguments, wait_for=before))
             now, later = later, now
         moved = np.empty_like(self.bodies)
         read = cl.enqueue_copy(self.queues[0], moved, now, wait_for=launches)
@@ -63,10 +74,13 @@ class Simulation:
     def tune(self) -> Setting:
         """Varies one parameter at a time."""
         sources = min(TRIAL_SOURCES, len(self.bodies))
-        best, times = DEFAULT, {}
+        best = DEFAULT
+        times: dict[str, int] = {}
         for name, values in CHOICES.items():
             trials = {str(each): each for v in values if self.fits(each := best | {name: v})}
-            times |= {k: self.run(each, 1, sources)[2] for k, each in trials.items() if k not in times}
+            times |= {
+                k: self.run(each, 1, sources)[2] for k, each in trials.items() if k not in times
+            }
             best = trials[min(trials, key=times.__getitem__)]
         return best
 

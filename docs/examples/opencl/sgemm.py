@@ -19,8 +19,10 @@ def main(size: int = 512, tile: int = 64, part: int = 4) -> None:
     a, b, c = np.random.default_rng(1).uniform(-1, 1, (3, size, size)).astype(np.float32)
     on_device = [pyopencl.array.to_device(queue, each) for each in (a, b, c)]
 
-    arguments = [*(each.data for each in on_device), *np.int32([size, size]), *np.float32([1, 0.5])]
-    launch = program.sgemm(queue, (size // part,) * 2, (tile // part,) * 2, *arguments)
+    kernel = program.sgemm
+    kernel.set_scalar_arg_dtypes([None] * 3 + [np.int32] * 2 + [np.float32] * 2)
+    sizes = (size // part,) * 2, (tile // part,) * 2
+    launch = kernel(queue, *sizes, *(each.data for each in on_device), size, size, 1, 0.5)
     np.testing.assert_allclose(on_device[2].get(), a @ b.T + 0.5 * c, atol=1e-3)
     print(f"{2 * size**3 / (launch.profile.end - launch.profile.start):.2f} GFLOPS")
 

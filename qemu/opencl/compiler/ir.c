@@ -39,6 +39,12 @@ const char *name_of(value_t value) {
     return LLVMGetValueName2(value, &length);
 }
 
+void name_apart(value_t function, const char *name) {
+    char *longer = zeroed(strlen(name) + sizeof ".0", 1);
+    LLVMSetValueName2(function, longer, (size_t)sprintf(longer, "%s.0", name));
+    free(longer);
+}
+
 char *source_name_of(value_t value) {
     return checked(strndup(name_of(value), strcspn(name_of(value), ".")));
 }

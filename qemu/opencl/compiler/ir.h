@@ -50,7 +50,9 @@ void *zeroed(size_t count, size_t size);
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 const char *name_of(value_t value);
-/* Without the suffix that keeps it apart from the runtime's names. */
+/* Adds a suffix, which the analyses leave out: a program may define memcpy or sinf, and LLVM's own
+ * calls of those must not find it. */
+void name_apart(value_t function, const char *name);
 char *source_name_of(value_t value);
 struct list users_of(value_t value);
 

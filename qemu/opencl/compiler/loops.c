@@ -5,8 +5,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-#include <string.h>
-
 enum { RANGE_WORDS, ARGUMENTS, LOCAL_MEMORY, PRIVATE_MEMORY, GROUP_X, PARAMETERS = GROUP_X + 3 };
 
 static struct kernel *kernel;
@@ -32,9 +30,9 @@ static value_t declare(void) {
     if (is_checked)
         add_attribute(function, OF_FUNCTION, "sanitize_thread");
 
-    char *name = strdup(name_of(kernel->function));
+    const char *name = source_name_of(kernel->function);
     LLVMDeleteFunction(kernel->function);
-    LLVMSetValueName2(kernel->function = function, name, strlen(name));
+    name_apart(kernel->function = function, name);
     return function;
 }
 

@@ -50,15 +50,6 @@ void set_range(value_t instruction, unsigned which) {
                         LLVMMDNode(bounds, 2));
 }
 
-/* A program may define memcpy or sinf, and LLVM's own calls of those must not find it. The analyses
- * leave such a suffix out. */
-static void rename_apart(value_t value) {
-    char *name = zeroed(strlen(name_of(value)) + sizeof ".0", 1);
-    if (!LLVMIsDeclaration(value) && !strchr(name_of(value), '.') &&
-        strncmp(name_of(value), "_Z", 2) != 0)
-        LLVMSetValueName2(value, name, (size_t)sprintf(name, "%s.0", name_of(value)));
-}
-
 /* Only a barrier keeps `convergent`: the rest is plain code, which LLVM may copy as it likes. */
 static void drop_foreign_attributes(value_t function_or_call) {
     static const char *const names[] = {"target-cpu", "target-features", "frame-pointer",
@@ -216,7 +207,8 @@ struct list prepare(const char *program, char **libraries) {
     module = read_bitcode(program, false);
     lower_printf();
     each_function (function)
-        rename_apart(function);
+        if (!LLVMIsDeclaration(function) && strncmp(name_of(function), "_Z", 2) != 0)
+            name_apart(function, name_of(function));
     /* Ours come first, and whole: libclc calls some of them, and others replace its own. */
     for (; *libraries; libraries++)
         if (LLVMLinkModules2(module, read_bitcode(*libraries, true)))

@@ -23,6 +23,16 @@ EACH_VECTOR(SMOOTHSTEP, double)
     }
 EACH_REAL(ROOTS)
 
+/* The standard leaves wider operands to the platform, and libclc cuts them. */
+#define PRODUCTS_24(type)                                                                          \
+    BUILT_IN type mul24(type a, type b) {                                                          \
+        return a * b;                                                                              \
+    }                                                                                              \
+    BUILT_IN type mad24(type a, type b, type c) {                                                  \
+        return a * b + c;                                                                          \
+    }
+SIGNED_AND_NOT(PRODUCTS_24, int)
+
 #define ATOMIC(name, operation, space, type)                                                       \
     BUILT_IN type atom_##name(volatile space type *word, type value) {                             \
         return __atomic_##operation(word, value, __ATOMIC_SEQ_CST);                                \

@@ -3,8 +3,7 @@
 
 #define VALUE(name) size_t ant__cl_##name(void) __attribute__((const));
 #define BY_DIMENSION(name, beyond)                                                                 \
-    VALUE(name##_0) VALUE(name##_1) VALUE(name##_2)                                                \
-    BUILT_IN size_t get_##name(uint dimension) {                                                   \
+    VALUE(name##_0) VALUE(name##_1) VALUE(name##_2) BUILT_IN size_t get_##name(uint dimension) {   \
         size_t x = ant__cl_##name##_0(), y = ant__cl_##name##_1(), z = ant__cl_##name##_2();       \
         return dimension == 0 ? x : dimension == 1 ? y : dimension == 2 ? z : beyond;              \
     }

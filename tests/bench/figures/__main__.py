@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from bench import figures
-from bench.figures import linux, runs
+from bench.figures import linux, opencl, runs
 
 
 def main(only: str = "") -> None:
@@ -18,6 +18,9 @@ def main(only: str = "") -> None:
             shutil.copyfile(plot, runs.ROOT / "docs" / name)
     if only in "plots" or only in "linux_comparison":
         linux.draw(runs.ROOT / "docs/linux.png")
+    if only in "plots" or only in "opencl_experiment":
+        opencl.experiment()
+        shutil.copyfile(opencl.PLOT, runs.ROOT / "docs/opencl.png")
 
 
 main(*sys.argv[1:])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bench.figures import linux
+from bench.figures import linux, opencl
 from bench.figures.runs import Report, comparison, find, program, sweep
 from rtl import errors, measure
 from rtl.cases import HARTS, LATENCIES
@@ -145,6 +145,37 @@ def nbody_scaling() -> Table:
     yield "`bodies`", *(f"{n} harts" for n in harts)
     for size in sizes:
         yield size, *(_mflops(reports, harts=n, bodies=size) for n in harts)
+
+
+def opencl_costs() -> Table:
+    apps = {each["app"]: each["cycles"] for each in sweep(app="nbody,sgemm", harts=64)}
+    yield "Kernel", "Cycles", "The app's", "Ratio"
+    for items in 64, 65536:
+        empty = opencl.cycles("tests/opencl/empty.py", items)
+        yield f"An empty one, of {items:,} work-items", figure(empty), "", ""
+    for label, app, words in (
+        ("A step of 4,096 bodies, tuned", "nbody", [4096]),
+        ("A product of side 512: tiles of 64, and 4 x 4 sums an item", "sgemm", [512, 64, 4]),
+        ("The same with tiles of 32, and one sum an item", "sgemm", [512, 32, 1]),
+        ("The same with tiles of 16", "sgemm", [512, 16, 1]),
+    ):
+        cycles = opencl.cycles(f"docs/examples/opencl/{app}.py", *words)
+        yield label, figure(cycles), figure(apps[app]), figure(cycles / apps[app])
+
+
+def opencl_experiment() -> Table:
+    rows: dict[str, list[Report]] = {}
+    for run in opencl.experiment():
+        rows.setdefault(f"{run['devices']}, {run['placement']}", []).append(run)
+    yield "Chips", *(f"{run['bodies']:,}" for run in rows["1, direct"])
+    for label, runs in rows.items():
+        yield label, *(f"{run['mflops']:,}" for run in runs)
+
+
+def opencl_chips() -> Table:
+    one, four = (opencl.nanoseconds(8192, devices) for devices in (1, 4))
+    yield "Milliseconds on 1 chip", "On 4", "Speed-up"
+    yield figure(one / 1e6), figure(four / 1e6), figure(one / four)
 
 
 def _cost(work: str, size: int, **machine: object) -> str:
