@@ -63,8 +63,10 @@ class Simulation:
                 if share:
                     own = (each[16 * share.start : 16 * share.stop] for each in (later, velocities))
                     sizes = (len(share) // setting["nmulti"],), (setting["nthread"],)
-                    arguments = now, sources, share.start, *own, DT, SOFTENING**2
-                    launches.append(kernel(queue, *sizes, *arguments, wait_for=before))
+                    kernel.set_args(now, sources, share.start, *own, DT, SOFTENING**2)
+                    launches.append(
+                        cl.enqueue_nd_range_kernel(queue, kernel, *sizes, wait_for=before)
+                    )
             now, later = later, now
         moved = np.empty_like(self.bodies)
         read = cl.enqueue_copy(self.queues[0], moved, now, wait_for=launches)
