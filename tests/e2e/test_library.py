@@ -57,6 +57,13 @@ def test_an_assertion_is_told_before_its_handler_runs(endings):
     assert done.returncode == 6 and "assertion failed: argc < 0" in done.stderr
 
 
+def test_kill_links_without_any_other_call_about_signals(tmp_path):
+    text = "#include <signal.h>\nint main(void) { return kill(0, SIGTERM); }\n"
+    (tmp_path / "a.c").write_text(text)
+    done = run(src=tmp_path / "a.c", harts=1)
+    assert done.returncode == 70 and "ends by signal 15" in done.stderr, done.stderr
+
+
 def test_err_and_error(endings):
     done = run(program=endings, args="messages", harts=1)
     assert done.returncode == 5

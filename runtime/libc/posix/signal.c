@@ -94,10 +94,14 @@ int raise(int signal) {
     return 0;
 }
 
-/* newlib's kill() comes here. */
 int _kill_r(struct _reent *reent, pid_t process, int signal) {
     (void)reent;
     return !process || process == getpid() ? raise(signal) : ant__fail(ESRCH);
+}
+
+/* With newlib's, the linker would take its _kill_r() too, unless something else needs this file. */
+REPLACEABLE int kill(pid_t process, int signal) {
+    return _kill_r(_REENT, process, signal);
 }
 
 REPLACEABLE int pthread_sigmask(int how, const sigset_t *set, sigset_t *before) {
