@@ -59,7 +59,9 @@ def _check_count(count: int) -> None:
 def _axis(name: str, text: str) -> list[str]:
     kind = options.FIELDS[name].sweep
     if kind is InSweep.REFUSED:
-        raise Failure(f"{name} goes with `run`: a sweep writes only to OUT")
+        is_output = options.FIELDS[name].writes or name == "FORMAT"
+        why = "writes only to OUT" if is_output else "does not take it"
+        raise Failure(f"{name} goes with `run`: a sweep {why}")
     if kind is not InSweep.LIST or (name in ("CHIP", "PROGRAM", "STDIN") and _is_file(text)):
         return [text]
     return _split(name, text)
