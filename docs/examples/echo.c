@@ -19,4 +19,5 @@ int main(void) {
         putchar(toupper((unsigned char)byte));
     }
     ant_irq_detach(ANT_UART_IRQ);
+    putchar('\n');
 }
