@@ -109,6 +109,8 @@ SECTIONS {
         . = ALIGN(16);
         boot_image_end = .;
     } >RAM :NONE
+    /* Where return addresses end. OpenCL's kernels are loaded into .noinit. */
+    boot_callers_end = DEFINED(ant__cl_code) ? boot_image_end : boot_code_end;
     ASSERT(!boot_is_in_rom || boot_data_load + (boot_bss_start - boot_tls_start) <= ORIGIN(CODE) + LENGTH(CODE),
            "the image's data does not fit in ROM after its code")
 

@@ -19,6 +19,7 @@ ON_THE_HOST = [
     "qemu/opencl",
     "tests/host",
     "tests/linux",
+    "tests/opencl",
     "hal/boards/host",
     "runtime/libc/host",
 ]

@@ -5,7 +5,7 @@ enum { STACK_ALIGNMENT = 16, MAX_WORDS = 400 };
 
 _Static_assert(offsetof(struct hal_context, s) == 4 * sizeof(uintptr_t), "see switch.S");
 
-extern char boot_image_start[], boot_code_end[];
+extern char boot_image_start[], boot_callers_end[];
 void hal_context_enter(void);
 
 void hal_context_adopt(struct hal_context *context) {
@@ -62,7 +62,7 @@ void hal_trace_print(const struct hal_trace *trace, uintptr_t stack_bottom, uint
     uintptr_t at = trace->sp > stack_bottom ? trace->sp & -sizeof at : stack_bottom;
     for (unsigned printed = 0; at < stack_top && printed < MAX_WORDS; at += sizeof at) {
         uintptr_t word = *(const uintptr_t *)at;
-        if ((word >= (uintptr_t)boot_image_start && word < (uintptr_t)boot_code_end) ||
+        if ((word >= (uintptr_t)boot_image_start && word < (uintptr_t)boot_callers_end) ||
             (word > at && word <= stack_top)) {
             ant__console_print(" %zx=%zx", (size_t)(at - trace->sp), (size_t)word);
             printed++;

@@ -39,8 +39,8 @@ def case_devices_write_parts_of_one_buffer_at_once():
     assert both[0].profile.start == both[1].profile.start
 
 
-def _emulator_of(device):
-    """The launcher's folder has each device's process, and that has one child."""
+def _child_of(device):
+    """The launcher's folder has each device's process, and that has one child: QEMU, or ssh."""
     process = Path(os.environ["ANTLER_OPENCL_SESSION"], str(device), "process").read_text().strip()
     return int(Path(f"/proc/{process}/task/{process}/children").read_text())
 
@@ -48,7 +48,7 @@ def _emulator_of(device):
 def case_a_device_is_lost():
     only_there, taken_over, ones = buffer(ONES), buffer(ONES), buffer(ONES)
     add(1, only_there, ones).wait()
-    os.kill(_emulator_of(1), signal.SIGKILL)
+    os.kill(_child_of(1), signal.SIGKILL)
     with refused("WAIT_LIST"):
         add(1, taken_over, ones).wait()
     assert [each.get_info(cl.device_info.AVAILABLE) for each in DEVICES] == [True, False]

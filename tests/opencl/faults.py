@@ -22,6 +22,13 @@ def case_trap():
     equal(read(kept), np.arange(32) + 2)
 
 
+def case_other_traps():
+    for name in "overflow", "trap_everywhere", "wild_copy", "wild_text", "too_private":
+        with refused("WAIT_LIST"):
+            launch(PROGRAM, name, SIZES, np.zeros(32, np.int32))
+    equal(launch(PROGRAM, "add", SIZES, np.zeros(32, np.int32))[0], np.ones(32))
+
+
 def case_endless():
     launch(PROGRAM, "add", SIZES, np.zeros(32, np.int32))
     launch(PROGRAM, "endless", ((1,), None), np.zeros(1, np.int32))

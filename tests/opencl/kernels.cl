@@ -42,6 +42,21 @@ kernel void leave_early(global int *data, int count) {
     }
 }
 
+/* After the barrier, each pointer is loaded from memory, and still points into its array. */
+kernel void saved_pointers(global int *restrict data) {
+    local int shared[8];
+    int own[4] = {0}, at = data[get_local_id(0)];
+    local int *to_shared = &shared[at];
+    int *to_own = &own[at % 4];
+    global int *to_data = &data[at];
+    *to_shared = *to_own = *to_data = 0;
+    wait_for_all();
+    size_t item = get_local_id(0);
+    shared[item] = own[item % 4] = data[item] = 1;
+    *to_shared = 10, *to_own = 200, *to_data = 3000;
+    data[item] += shared[item] + own[item % 4];
+}
+
 typedef struct {
     char step;
     long table[3];

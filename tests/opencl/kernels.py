@@ -35,6 +35,11 @@ def case_items_that_leave_before_a_barrier():
     equal(got, [*(np.arange(22) ^ 1) + 3, *range(22, 48)])
 
 
+def case_pointers_that_live_across_a_barrier():
+    (got,) = launch(PROGRAM, "saved_pointers", ((8,), (8,)), np.arange(8, dtype=np.int32))
+    equal(got, [3210] * 8)
+
+
 def case_private_memory_in_scratch_and_in_dram():
     layout = np.dtype([("step", "i1"), ("table", "i8", 3)], align=True)
     setting, ids = np.array([(2, (100, 200, 300))], layout)[0], np.arange(64)

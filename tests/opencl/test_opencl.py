@@ -11,7 +11,7 @@ import pytest
 import sshd
 from antler.opencl import clang
 from opencl.launcher import EXAMPLES, HERE, nbody, opencl, output, reports
-from support import ANTLER, ROOT, all_full, report
+from support import ANTLER, ROOT, STRICT, all_full, cases_in, report
 
 PRINTED = "-3  2.50 text c 10000000000% 1,2.5,-3,1e+10 0xff,0x10"
 SMALL = {"harts": 5, "clusters": 2}
@@ -91,6 +91,25 @@ def test_a_trap_names_its_line_and_the_device_goes_on(tmp_path):
     ]
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("timing", ["chip", "native"])
+def test_other_traps(timing):
+    done = opencl(HERE / "faults.py", "other_traps", harts=4, timing=timing)
+    assert done.stdout == "ok other_traps\n", done.stderr
+    for name in "overflow", "trap_everywhere", "wild_text", *["wild_copy"] * (timing == "chip"):
+        assert f"at {name} ({line_of(name)})" in done.stderr  # natively, a copy traps at its wait
+    assert "too_private: DRAM has no room for its private memory" in done.stderr
+
+
+def test_a_host_program_in_c(tmp_path):
+    flags = [*STRICT.split(), "-pthread", f"-I{ROOT}", "-lOpenCL"]
+    subprocess.run(["cc", HERE / "host.c", "-o", tmp_path / "host", *flags], check=True)
+    done = opencl("./host", cwd=tmp_path, harts=2, devices=2)
+    assert done.stdout.splitlines() == [f"ok {name}" for name in cases_in(HERE / "host.c")], (
+        done.stderr
+    )
+
+
 def test_check_finds_each_fault_at_its_line():
     done = opencl(HERE / "faults.py", "unnoticed", harts=2, check="race,memory")
     _, *findings = done.stderr.split("antler: CHECK: ")
@@ -135,6 +154,12 @@ def test_a_remote_device_gives_the_same_reports(tmp_path):
     assert (tmp_path / "calls").read_text().split() == ["prepare", "serve"]
     assert far == reports(*program, devices=2, **options) and far[0]["chip"] == "slow"
     assert refused.returncode == 2 and "HOSTS: stranger is not ready" in refused.stderr
+
+
+@pytest.mark.full
+def test_a_device_is_lost_with_its_connection(tmp_path):
+    with sshd.serving(tmp_path) as server:
+        output(HERE / "devices.py", "a_device_is_lost", harts=2, hosts=":,far", env=server)
 
 
 @pytest.mark.full

@@ -83,6 +83,8 @@ void lower_printf(void);
 
 /* step.c */
 void make_step(struct kernel *kernel);
+/* Once LLVM has found which of its parameters `step` captures. */
+void mark_distinct_pointers(const struct kernel *kernel);
 /* Returns the address of so many more bytes of the frame. */
 value_t build_frame_slot(struct kernel *kernel, uint64_t size, uint64_t alignment);
 

@@ -167,6 +167,7 @@ static void build_region(size_t region, const block_t *starts, block_t end) {
 
 value_t make_group(struct kernel *of) {
     kernel = of;
+    LLVMSetLinkage(kernel->step, LLVMInternalLinkage); /* until now, LLVM would take it for dead */
     group = declare();
     given = zeroed(LLVMCountParams(kernel->step), sizeof *given);
     work_item = given + kernel->argument_count;

@@ -58,13 +58,16 @@ int main(int argc, char **argv) {
     struct list kernels = prepare(argv[PROGRAM], argv + LIBRARIES);
     optimise_work_items();
     inline_users_of_local_variables();
+    for (size_t i = 0; i < kernels.count; i++) {
+        make_step(kernels.at[i]);
+        cut_at_barriers(kernels.at[i]);
+    }
+    run_passes("function(mem2reg),cgscc(function-attrs)");
     struct list groups = {0};
     for (size_t i = 0; i < kernels.count; i++) {
-        struct kernel *kernel = kernels.at[i];
-        make_step(kernel);
-        cut_at_barriers(kernel);
-        describe(kernel, descriptions);
-        list_add(&groups, make_group(kernel));
+        mark_distinct_pointers(kernels.at[i]);
+        describe(kernels.at[i], descriptions);
+        list_add(&groups, make_group(kernels.at[i]));
     }
     add_table((value_t *)groups.at, groups.count);
     refuse_leftovers();

@@ -37,7 +37,6 @@ static bool is_local_pointer(type_t type) {
            LLVMGetPointerAddressSpace(type) == LOCAL_SPACE;
 }
 
-/* Within one step no other work-item runs, so `noalias` holds even if the kernel has barriers. */
 static void declare(struct kernel *kernel) {
     unsigned own = kernel->argument_count;
     unsigned count = own + LOCAL_VARIABLES + kernel->local_count;
@@ -49,12 +48,19 @@ static void declare(struct kernel *kernel) {
                                                : LLVMTypeOf(local_variables.at[0]);
     kernel->step =
         LLVMAddFunction(module, "step.0", LLVMFunctionType(LLVMInt64Type(), types, count, false));
-    LLVMSetLinkage(kernel->step, LLVMInternalLinkage);
     add_attribute(kernel->step, OF_FUNCTION, "alwaysinline");
-    for (unsigned i = 0; i < count; i++) {
-        const struct argument *argument = i < own ? &kernel->arguments[i] : NULL;
-        if (argument ? argument->is_restrict || argument->is_struct || is_local_pointer(types[i])
-                     : i >= own + FRAME)
+}
+
+/* Within one step no other work-item runs, so `noalias` holds even if the kernel has barriers. But
+ * not of a pointer that an earlier step may have left in memory. */
+void mark_distinct_pointers(const struct kernel *kernel) {
+    for (unsigned i = 0; i < LLVMCountParams(kernel->step); i++) {
+        const struct argument *argument = i < kernel->argument_count ? &kernel->arguments[i] : NULL;
+        bool is_distinct = argument ? argument->is_restrict || argument->is_struct ||
+                                          is_local_pointer(argument->type)
+                                    : i >= kernel->argument_count + FRAME;
+        if (is_distinct &&
+            (kernel->regions == 1 || attribute_of(kernel->step, (int)i + 1, "nocapture")))
             add_attribute(kernel->step, (int)i + 1, "noalias");
     }
 }

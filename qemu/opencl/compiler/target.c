@@ -39,6 +39,7 @@ void target_choose(unsigned vector_bits) {
     static const char *const options[] = {"compiler",
                                           "-generate-arange-section",
                                           "-trap-unreachable",
+                                          "-capture-tracking-max-uses-to-explore=4096",
                                           "-unroll-max-count=4",
                                           "-unroll-remainder=0",
                                           "-scalarize-load-store"};

@@ -1,6 +1,7 @@
 /* Enqueuing a kernel. */
 #include "icd/icd.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { GROUPS_A_HART = 4 };
@@ -76,7 +77,12 @@ static cl_int check_arguments(cl_kernel kernel) {
         if (!kernel->is_set[i] || (buffer && !is_buffer(buffer)))
             return CL_INVALID_KERNEL_ARGS;
     }
-    return kernel_local_size(kernel, NULL) > ANT_CL_LOCAL_SIZE ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    if (kernel_local_size(kernel, NULL) <= ANT_CL_LOCAL_SIZE)
+        return CL_SUCCESS;
+    fprintf(stderr, "antler: %s needs %llu bytes of __local memory, and a work-group has %d\n",
+            kernel->signature->name, (unsigned long long)kernel_local_size(kernel, NULL),
+            ANT_CL_LOCAL_SIZE);
+    return CL_OUT_OF_RESOURCES;
 }
 
 /* A program may cast `const` away, or write to a read-only buffer, and work on other platforms. */
