@@ -149,7 +149,7 @@ def test_a_remote_device_gives_the_same_reports(tmp_path):
             tmp_path / "home/bin/antler",
             f'echo $2 >>{tmp_path}/calls; echo hello; exec {ANTLER} "$@"',
         )
-        far = reports(*program, hosts=":,far", env=server, **options)
+        far = reports(*program, devices=2, hosts=":,far", env=server, **options)
         refused = opencl("true", hosts="stranger", env=server)
     assert (tmp_path / "calls").read_text().split() == ["prepare", "serve"]
     assert far == reports(*program, devices=2, **options) and far[0]["chip"] == "slow"
@@ -159,7 +159,9 @@ def test_a_remote_device_gives_the_same_reports(tmp_path):
 @pytest.mark.full
 def test_a_device_is_lost_with_its_connection(tmp_path):
     with sshd.serving(tmp_path) as server:
-        output(HERE / "devices.py", "a_device_is_lost", harts=2, hosts=":,far", env=server)
+        output(
+            HERE / "devices.py", "a_device_is_lost", harts=2, devices=2, hosts=":,far", env=server
+        )
 
 
 @pytest.mark.full

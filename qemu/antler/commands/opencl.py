@@ -7,6 +7,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,32 +22,20 @@ from antler.sweep import hosts
 
 MAX_DEVICES = 64  # as in qemu/opencl/icd/icd.h
 POLL_SECONDS = 0.01
-LEAVING_SECONDS = 10
+LEAVING_SECONDS = 5
 USERS_PYTHONPATH = "ANTLER_USERS_PYTHONPATH"  # qemu/bin/antler replaces the variable itself
 NOT_INHERITED = ("OCL_ICD_FILENAMES", "PYTHONPATH", USERS_PYTHONPATH)
 OF_THE_DEVICES = (
-    *(
-        "HARTS",
-        "CLUSTERS",
-        "IO_HARTS",
-        "SCRATCH",
-        "STACK",
-        "RAM",
-        "TIMING",
-        "CHIP",
-        "SET",
-        "VECTOR",
-    ),
-    *("SHUFFLE", "TRACE", "PROFILE", "STATS", "CHARACTERIZE", "CHECK", "CROSS_COMPILE", "QEMU"),
+    *("HARTS", "CLUSTERS", "IO_HARTS", "SCRATCH", "STACK", "RAM", "TIMING", "CHIP", "SET"),
+    *("VECTOR", "SHUFFLE", "TRACE", "PROFILE", "STATS", "CHARACTERIZE", "CHECK"),
+    *("CROSS_COMPILE", "QEMU"),
 )
 OF_THE_COMMAND = ("ARGS", "REGION", "REPORT", "FORMAT", "TIMEOUT", "BOARD", "DEVICES", "HOSTS")
 
 
 @dataclasses.dataclass(frozen=True)
 class OpenCLOptions:
-    devices: int | None = table.option(
-        None, values.whole(1, MAX_DEVICES), "how many chips (one for each of HOSTS)"
-    )
+    devices: int = table.option(1, values.whole(1, MAX_DEVICES), "how many chips")
     hosts: str = table.option(
         hosts.HERE, str, "[CHIPS/][USER@]HOST, with commas; : is this machine"
     )
@@ -68,9 +57,10 @@ def _logins(own: OpenCLOptions) -> list[str]:
     """The devices go round the machines."""
     machines = table.parse_value("HOSTS", own.hosts, hosts.parse)
     places = [each.login for each in machines for _ in range(each.jobs or 1)]
-    if not own.devices and len(places) > MAX_DEVICES:
-        raise Failure(f"HOSTS={own.hosts}: a platform has at most {MAX_DEVICES} devices")
-    return [places[i % len(places)] for i in range(own.devices or len(places))]
+    logins = [places[i % len(places)] for i in range(own.devices)]
+    if unused := [each.login for each in machines if each.login not in logins]:
+        print(f"antler: DEVICES={own.devices} leaves {', '.join(unused)} idle", file=sys.stderr)
+    return logins
 
 
 def _checked(given: table.Given) -> Options:
@@ -132,7 +122,7 @@ def _run(command: Sequence[str], top: Path, devices: int, timeout: float | None)
                 raise Failure(f"stopped after TIMEOUT={timeout:g} seconds", TIMED_OUT)
         finally:
             program.kill()
-            if not _await_devices(top, time.monotonic() + 1):
+            if not _await_devices(top, time.monotonic() + LEAVING_SECONDS):
                 session.interrupt_devices(top)
                 _await_devices(top, time.monotonic() + LEAVING_SECONDS)
     return program.returncode if program.returncode >= 0 else 128 - program.returncode

@@ -168,6 +168,7 @@ class Device:
         except (Failure, OSError) as error:
             self._say(cause(error) if isinstance(error, OSError) else str(error))
         finally:
-            self._boots.put(False)
-            if not has_quit:
+            if has_quit:
+                self._boots.put(False)
+            else:
                 signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -22,9 +22,11 @@ static __attribute__((constructor)) void find_antler(void) {
 }
 
 /* By way of setsid, so that the process is no child for the program's wait() to find, and does not
- * get the terminal's Ctrl-C. It ends when its input does. */
+ * get the terminal's Ctrl-C. It ends when its input does. What the program has preloaded is not
+ * for it. */
 static bool spawn(const char *command, const char *argument, int input, int output) {
-    const char *words[] = {"setsid", "--fork", antler, command, argument, NULL};
+    const char *words[] = {"setsid", "--fork", "env",   "-uLD_PRELOAD", "-uPYTHONHOME",
+                           "sh",     antler,   command, argument,       NULL};
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);

@@ -65,7 +65,7 @@ const char *text_of(struct bytes bytes) {
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t change = PTHREAD_COND_INITIALIZER;
-static __thread struct list deferred; /* functions and their arguments, in turn */
+static struct list deferred; /* functions and their arguments, in turn */
 
 void lock(void) {
     pthread_mutex_lock(&mutex);

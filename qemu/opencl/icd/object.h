@@ -36,7 +36,7 @@ void unlock(void);
 /* Sleeps, without the lock, until another thread announces a change. */
 void await_change(void);
 void announce_change(void);
-/* Has this thread call it as soon as it unlocks. */
+/* Has the next thread that unlocks call it. */
 void defer(void (*function)(void *), void *argument);
 
 static inline void unlock_on_return(const int *unused) {
