@@ -61,7 +61,7 @@ class Simulation:
             before, launches = launches, []
             for queue, share in zip(self.queues, self.shares, strict=True):
                 if share:
-                    own = (each[16 * share.start : 16 * share.stop] for each in (later, velocities))
+                    own = [each[16 * share.start : 16 * share.stop] for each in (later, velocities)]
                     sizes = (len(share) // setting["nmulti"],), (setting["nthread"],)
                     kernel.set_args(now, sources, share.start, *own, DT, SOFTENING**2)
                     launches.append(
