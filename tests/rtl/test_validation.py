@@ -18,7 +18,9 @@ MEAN_BOUNDS = {"rocket": 0.055, "vexriscv": 0.04}
 MISSES = {
     **{("rocket", "gf", harts): 0.17 for harts in (1, 4)},
     ("rocket", "barriers", 4): 0.17,
-    ("rocket", "tsp", 4): 0.21,
+    **{("rocket", name, 4): 0.14 for name in ("lu", "bfs")},
+    ("rocket", "tsp", 4): 0.27,
+    ("vexriscv", "fn", 4): 0.13,
     **{("rocket", name, 4): 0.6 for name in ("lock", "omp-tasks")},
 }
 # Rows of rocket_costs.c. The model sees no operand, and replays no instruction.

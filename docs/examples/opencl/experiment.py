@@ -41,9 +41,9 @@ def main(plot: str, hosts: str = ":") -> None:
     for i in range(0, len(BODIES), 2):
         many.plot(CHIPS, [remote[n][i] for n in CHIPS], "o-", label=f"{BODIES[i]} bodies")
     many.set(title="Remote chips in one context", xlabel="chips", xticks=CHIPS)
-    for axes in one, many:
-        axes.set(ylabel="modelled MFLOPS", ylim=0)
-        axes.legend()
+    for axes, corner in (one, "lower right"), (many, "upper left"):
+        axes.set(ylabel="modelled MFLOPS", ylim=(0, 1.05 * axes.get_ylim()[1]))
+        axes.legend(loc=corner)
     figure.savefig(plot, dpi=110, metadata={"Software": None})
 
 
