@@ -73,20 +73,28 @@ static long compare_swap(flag_t *flag) {
     return 0;
 }
 
+#if __riscv_xlen == 64
+#define LOAD "ld"
+#define AMOADD "amoadd.d"
+#else
+#define LOAD "lw"
+#define AMOADD "amoadd.w"
+#endif
+
 /* Each of these returns its iterations, or their number modulo 3, and has four instructions. */
 #define COUNTING(name, body)                                                                       \
     static long name(flag_t *flag) {                                                               \
         static long ring[3] = {(long)&ring[1], (long)&ring[2], (long)ring};                        \
         long count = 0, *at = ring, seen;                                                          \
-        __asm__ volatile("1: " body "; ld %2, (%3); beqz %2, 1b"                                   \
+        __asm__ volatile("1: " body "; " LOAD " %2, (%3); beqz %2, 1b"                             \
                          : "+r"(count), "+r"(at), "=&r"(seen)                                      \
                          : "r"(flag), "r"(other)                                                   \
                          : "memory");                                                              \
         return count + (at - ring) + other[0];                                                     \
     }
 COUNTING(in_a_register, "fence; addi %0, %0, 1")
-COUNTING(in_memory, "li %2, 1; amoadd.d zero, %2, (%4)")
-COUNTING(round_a_ring, "fence; ld %1, (%1)")
+COUNTING(in_memory, "li %2, 1; " AMOADD " zero, %2, (%4)")
+COUNTING(round_a_ring, "fence; " LOAD " %1, (%1)")
 
 static const struct loop spins[] = {{"plain", plain, false},
                                     {"fenced", fenced, false},
