@@ -234,6 +234,11 @@ def test_a_board_that_fails_before_it_has_its_options_ends_the_run(port, tmp_pat
     assert "gives 9 harts, not 1 to 4" in refusal(board=wrong, src=BARE, cflags="-nolibc")
 
 
+def test_a_sweep_does_not_take_the_finished_image_for_another(port, tmp_path):
+    done = antler("sweep", tmp_path, board=port, app="lu", harts=1, timeout=TIME_LIMIT)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.full
 def test_run_and_sweep_on_the_port(port, tmp_path):
     squares = report(board=port, app="squares", app_dir=ROOT / "docs/examples/apps")

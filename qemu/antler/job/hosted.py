@@ -69,6 +69,11 @@ class Job:
             self.firmware = build.firmware(options, only=() if options.src else None)
             self.image = program.image(options, self.firmware, self.work)
 
+    @property
+    def base_image(self) -> Path:
+        """Without a run's options, and so the same before the run and after it."""
+        return self.image
+
     def execute(self, boot: Boot, output: BinaryIO) -> int:
         return self.follow(boot, Console(output, sys.stderr.buffer))
 

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import BinaryIO
 
 from antler.elf.image import Elf
@@ -39,6 +40,10 @@ class ImageJob(hosted.Job):
         self.firmware = self._linker.firmware
         self._draft = self._linker.draft()
         self.image = self._draft.path
+
+    @property
+    def base_image(self) -> Path:
+        return self._draft.path
 
     def apps(self) -> dict[str, catalogue.App]:
         return catalogue.read(self._draft)

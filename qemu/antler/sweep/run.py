@@ -58,9 +58,9 @@ def digests(built: Job) -> dict[str, str]:
     """Of all that shapes a report, besides the options. They are the same on every machine."""
     # Debugging information names the checkout's folder, and the model is built for its host.
     stripped = built.work / "stripped.elf"
-    strip = [built.toolchain + "objcopy", "--strip-all", str(built.image), str(stripped)]
+    strip = [built.toolchain + "objcopy", "--strip-all", str(built.base_image), str(stripped)]
     if subprocess.run(strip).returncode:
-        raise Failure(f"cannot read the image {built.image}")
+        raise Failure(f"cannot read the image {built.base_image}")
     unused = () if built.options.vector else ("vector.",)
     values = {key: value for key, value in built.chip.values.items() if not key.startswith(unused)}
     found = {
