@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
-from opencl.hosting import DEVICES, QUEUES, buffer, build, equal, read, refused, run_cases
+from opencl.hosting import CONTEXT, DEVICES, QUEUES, buffer, build, equal, read, refused, run_cases
 
 PROGRAM = build("""
 kernel void add(global int *to, global const int *from) {
@@ -49,11 +49,16 @@ def case_a_device_is_lost():
     only_there, taken_over, ones = buffer(ONES), buffer(ONES), buffer(ONES)
     add(1, only_there, ones).wait()
     os.kill(_child_of(1), signal.SIGKILL)
+    gate = cl.UserEvent(CONTEXT)
+    doomed = [add(1, each, ones, gate) for each in (only_there, taken_over, taken_over)]
+    gate.set_status(cl.command_execution_status.COMPLETE)
     with refused("WAIT_LIST"):
-        add(1, taken_over, ones).wait()
+        cl.wait_for_events(doomed)
     assert [each.get_info(cl.device_info.AVAILABLE) for each in DEVICES] == [True, False]
     add(0, taken_over, ones)
     equal(read(taken_over), 2 * ONES)
+    with refused("WAIT_LIST"):
+        add(0, only_there, ones).wait()
     with refused("WAIT_LIST"):
         read(only_there)
 

@@ -9,12 +9,18 @@
 
 enum { HOST = MAX_DEVICES, PLACES };
 
+/* What the host has of a part that kernels have written since. */
+struct checkpoint {
+    cl_event first_kernel; /* NULL if there is no checkpoint */
+    cl_event host_copy;
+};
+
 struct extent {
     uint64_t start, end;
     /* By place: the transfer that brings it there, or `present`; NULL if it is not there. Nobody
      * has what has never been written. */
     cl_event copies[PLACES];
-    cl_event writer; /* if a kernel has been the last */
+    struct checkpoint checkpoint;
 };
 
 struct transfer {
@@ -25,20 +31,29 @@ struct transfer {
 /* The program itself orders a command after the one that has written what it reads. */
 static struct _cl_event present = {.object.holds = 1, .is_submitted = true, .is_finished = true};
 
-static void set_copy(struct extent *extent, size_t place, cl_event arrival) {
-    drop(extent->copies[place]);
-    extent->copies[place] = arrival ? hold(arrival) : NULL;
+static void assign(cl_event *variable, cl_event event) {
+    cl_event old = *variable;
+    *variable = event ? hold(event) : NULL;
+    drop(old);
 }
 
-static void set_writer(struct extent *extent, cl_event kernel) {
-    drop(extent->writer);
-    extent->writer = kernel ? hold(kernel) : NULL;
+static void set_copy(struct extent *extent, size_t place, cl_event arrival) {
+    assign(&extent->copies[place], arrival);
+}
+
+static void set_checkpoint(struct extent *extent, struct checkpoint checkpoint) {
+    assign(&extent->checkpoint.first_kernel, checkpoint.first_kernel);
+    assign(&extent->checkpoint.host_copy, checkpoint.host_copy);
+}
+
+static bool are_same(struct checkpoint a, struct checkpoint b) {
+    return a.first_kernel == b.first_kernel && a.host_copy == b.host_copy;
 }
 
 static void remove_extent(cl_mem whole, size_t index) {
     for (size_t place = 0; place < PLACES; place++)
         set_copy(whole->extents.at[index], place, NULL);
-    set_writer(whole->extents.at[index], NULL);
+    set_checkpoint(whole->extents.at[index], (struct checkpoint){0});
     free(whole->extents.at[index]);
     list_remove(&whole->extents, index);
 }
@@ -69,7 +84,7 @@ static size_t split(cl_mem whole, uint64_t at) {
     second->start = first->end = at;
     for (size_t place = 0; place < PLACES; place++)
         set_copy(second, place, first->copies[place]);
-    set_writer(second, first->writer);
+    set_checkpoint(second, first->checkpoint);
     list_insert(&whole->extents, index + 1, second);
     return index + 1;
 }
@@ -79,22 +94,37 @@ static void merge_with_previous(cl_mem whole, size_t index) {
         return;
     struct extent *previous = whole->extents.at[index - 1];
     const struct extent *extent = whole->extents.at[index];
-    if (previous->writer == extent->writer &&
+    if (are_same(previous->checkpoint, extent->checkpoint) &&
         memcmp(previous->copies, extent->copies, sizeof extent->copies) == 0) {
         previous->end = extent->end;
         remove_extent(whole, index);
     }
 }
 
+static struct checkpoint checkpoint_before(cl_event command, const struct extent *extent) {
+    static cl_event nowhere[PLACES];
+    if (!command->executable)
+        return (struct checkpoint){0};
+    bool host_is_current =
+        extent->copies[HOST] || memcmp(extent->copies, nowhere, sizeof nowhere) == 0;
+    return host_is_current ? (struct checkpoint){command, extent->copies[HOST]}
+                           : extent->checkpoint;
+}
+
 void coherence_written(cl_event command, cl_mem whole, uint64_t start, uint64_t size,
                        bool host_has_it) {
     cl_device_id device = command->device;
     size_t first = split(whole, start);
-    for (size_t end = split(whole, start + size); end > first + 1;)
-        remove_extent(whole, --end);
+    size_t end = split(whole, start + size);
     struct extent *extent = whole->extents.at[first];
+    struct checkpoint checkpoint = checkpoint_before(command, extent);
+    while (--end > first) {
+        if (!are_same(checkpoint, checkpoint_before(command, whole->extents.at[end])))
+            checkpoint = (struct checkpoint){0};
+        remove_extent(whole, end);
+    }
     extent->end = start + size;
-    set_writer(extent, command->executable ? command : NULL);
+    set_checkpoint(extent, checkpoint);
     for (size_t place = 0; place < PLACES; place++)
         set_copy(extent, place,
                  place == device->index || (place == HOST && host_has_it) ? &present : NULL);
@@ -147,14 +177,16 @@ static cl_device_id source_of(const struct extent *extent, cl_event command) {
     return best;
 }
 
-/* So that another device can take over the work of a kernel that was lost with its own. */
-static void undo_lost_kernel(struct extent *extent) {
-    cl_event kernel = extent->writer;
-    if (!kernel || kernel->status != CL_DEVICE_NOT_AVAILABLE)
+/* A kernel that never ran, or was lost with its device, has written nothing. Nor have those after
+ * it, which failed with it. So another device can take over their work. */
+static void roll_back_if_failed(struct extent *extent) {
+    cl_event kernel = extent->checkpoint.first_kernel;
+    if (!kernel || (kernel->status != CL_DEVICE_NOT_AVAILABLE &&
+                    kernel->status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST))
         return;
     for (size_t place = 0; place < PLACES; place++)
-        set_copy(extent, place, place == HOST ? &present : NULL);
-    set_writer(extent, NULL);
+        set_copy(extent, place, place == HOST ? extent->checkpoint.host_copy : NULL);
+    set_checkpoint(extent, (struct checkpoint){0});
 }
 
 uint64_t coherence_fetch(cl_event command, cl_mem whole, uint64_t start, uint64_t size,
@@ -164,7 +196,7 @@ uint64_t coherence_fetch(cl_event command, cl_mem whole, uint64_t start, uint64_
     size_t first = split(whole, start);
     for (size_t i = first, end = split(whole, start + size); i < end; i++) {
         struct extent *extent = whole->extents.at[i];
-        undo_lost_kernel(extent);
+        roll_back_if_failed(extent);
         if (!is_sound(extent, target)) {
             cl_device_id source = is_sound(extent, HOST) ? NULL : source_of(extent, command);
             if (source)
