@@ -33,6 +33,7 @@ def in_block_ram(folder, typed=b""):
     return json.loads(output.getvalue().splitlines()[-1])
 
 
+@pytest.mark.full
 def test_options_typed_into_litexs_uart(tmp_path):
     assert antler("image", tmp_path, app="fast", prompt=1).returncode == 0
     got = in_block_ram(tmp_path, typed=b"HARTS=2 width=32 height=17\b6\r")

@@ -70,9 +70,9 @@ def test_refusals(options, words):
     ("sanitize", "bug", "words"),
     [
         ("thread", "race", "data race"),
-        ("address", "beyond", "use-after-poison"),
-        ("address", "freed", "use-after-poison"),
-        ("undefined", "signed", "signed integer overflow"),
+        pytest.param("address", "beyond", "use-after-poison", marks=pytest.mark.full),
+        pytest.param("address", "freed", "use-after-poison", marks=pytest.mark.full),
+        pytest.param("undefined", "signed", "signed integer overflow", marks=pytest.mark.full),
     ],
 )
 def test_a_sanitizer_catches(sanitize, bug, words):

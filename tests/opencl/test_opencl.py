@@ -129,6 +129,7 @@ def test_an_empty_kernel_takes_at_most_3000_cycles():
     assert max(each["cycles"] for each in got) <= 3000
 
 
+@pytest.mark.full
 def test_the_profile_and_the_timeline(tmp_path):
     options = {"harts": 2, "devices": 2, "profile": 1, "trace": tmp_path / "t.json"}
     got = reports(HERE / "devices.py", "a_buffer_moves_by_way_of_the_host", **options)

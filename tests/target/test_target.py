@@ -164,9 +164,8 @@ def test_a_storm_by_seeds_and_natively(name):
     shapes = [{"harts": 4, "clusters": 2}, {"harts": 3, "clusters": 1}, {"harts": 3, "clusters": 3}]
     seeds = range(STORMED.index(name), 1000, len(STORMED))
     shuffled = [{"shuffle": seed} | shapes[seed % 3] for seed in seeds]
-    passes_often(
-        [each | {"ram": 64 << 20} for each in shuffled + shapes], name, f"{STORM} -DSEEDS=2"
-    )
+    ram = 128 << 20 if name == "heaps" else 64 << 20  # heaps.c fills a smaller RAM, which is slow
+    passes_often([each | {"ram": ram} for each in shuffled + shapes], name, f"{STORM} -DSEEDS=2")
 
 
 RANDOM = [("random_heaps", "alone", "native"), ("random_heaps", "small-scratch", "native")]
