@@ -84,7 +84,15 @@ def test_clang_tidy_on_the_host(folder):
     tidy(files([folder], "*.c"), "host")
 
 
-@pytest.mark.parametrize("board", ON_OTHER_BOARDS, ids=lambda board: Path(board).name)
+@pytest.mark.parametrize(
+    "board",
+    [  # litex-rocket needs a newlib of its own, which takes a minute to build
+        pytest.param(
+            board, id=Path(board).name, marks=[pytest.mark.full] * (board == "litex-rocket")
+        )
+        for board in ON_OTHER_BOARDS
+    ],
+)
 def test_clang_tidy_on_other_boards(board):
     tidy(files(ON_OTHER_BOARDS[board], "*.c"), board)
 
