@@ -239,3 +239,10 @@ def test_compare(tmp_path):
     assert "They differ in: chip\n" in done.stdout
     assert "only in A: gf HARTS=16\n2 changed, 2 the same, 1 unmatched" in done.stdout
     assert "does not exist" in antler([ANTLER, "compare", before, tmp_path / "none"]).stderr
+
+
+def test_a_table_is_ours_with_a_late_field_but_not_with_a_users_column(tmp_path):
+    (tmp_path / store.RESULTS).write_text('{"schema": 1}\n{"schema": 1, "check_share": 0.5}\n')
+    for last, is_ours in ("check_share", True), ("my notes", False):
+        (tmp_path / store.CSV).write_text(f"schema,sweep.format,{last}\n1,1,\n1,1,0.5\n")
+        assert store.FILES[store.CSV](tmp_path / store.CSV) == is_ours

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import fcntl
+import itertools
 import json
 import os
 import re
@@ -72,11 +73,20 @@ def read(file: Path) -> list[Record]:
     return entries
 
 
+def _are_fields(columns: list[str], folder: Path) -> bool:
+    """Rather than columns that the user has added."""
+    stored = (folder / name for name in (RESULTS, EARLIER))
+    text = "".join(file.read_text("utf-8") for file in stored if columns and file.exists())
+    return all(f'"{name.partition(".")[0]}":' in text for name in columns)
+
+
 def _is_table(file: Path) -> bool:
+    """A field that the first run lacks comes after the sweep's own columns."""
     lines = file.read_text("utf-8").splitlines()
     with contextlib.suppress(csv.Error):
         heading, *rows = csv.reader(lines)
-        is_ours = "sweep.format" in heading and heading[-1].startswith("sweep.")
+        last = list(itertools.takewhile(lambda name: not name.startswith("sweep."), heading[::-1]))
+        is_ours = "sweep.format" in heading and _are_fields(last, file.parent)
         return is_ours and all(len(row) == len(heading) for row in rows)
     return False
 
