@@ -23,6 +23,18 @@ def debug(*lines, **options):
     return done.returncode, done.stdout + done.stderr
 
 
+def doing_of(hart, text):
+    """What `ant harts` says of one hart. Under TIMING=native, who shares its line is chance."""
+    lines = re.findall(r"^harts? (\d+(?:(?:, | to )\d+)*) (?:\(cluster \d+\) )?(.*)", text, re.M)
+    (found,) = (
+        doing
+        for harts, doing in lines
+        for first, last in re.findall(r"(\d+)(?: to (\d+))?", harts)
+        if int(first) <= hart <= int(last or first)
+    )
+    return found
+
+
 @pytest.mark.parametrize(
     "machine",
     [
@@ -34,14 +46,15 @@ def debug(*lines, **options):
     ],
 )
 def test_break_on_hart_37_step_and_go_on(machine):
-    lines = ["break ant_barrier thread 38", "continue", "bt", "next", "stepi"]
-    lines += ["print hal_machine.harts[37]->index", "ant harts", "delete", "continue"]
+    lines = ["break ant_barrier thread 38", "continue", "bt", "ant harts", "next", "stepi"]
+    lines += ["print hal_machine.harts[37]->index", "delete", "continue"]
     status, text = debug(*lines, app="overhead,fast", harts=64, class_="test", **machine)
     assert status == 0, text
     assert re.search(r"Temporary breakpoint \d+, .* at (\./)?apps/micro/overhead/app.c", text)
     assert re.search(r"Thread 38 hit Breakpoint \d+, ant_barrier", text)
     assert re.search(r"#1 .* time_barriers .*at (\./)?apps/micro/overhead/measure.c:\d+", text)
-    assert re.search(r"\nhart(s .*| 37 \(cluster 2\)) runs? ant_barrier", text)
+    assert re.match(r"runs? ant_barrier \(", doing_of(37, text)), text
+    assert "\n$1 = 37\n" in text
     assert text.count("verified      true") == 2
 
 
