@@ -6,13 +6,13 @@
 
 FLAGS := -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror -I. -iquote qemu/opencl
 HEADERS := $(wildcard qemu/opencl/*/*.h) runtime/opencl/request.h qemu/opencl/opencl.mk
-objects = $(patsubst qemu/opencl/%.c,$(OUT)/objects/%.o,$(wildcard qemu/opencl/$1/*.c))
+objects = $(patsubst qemu/opencl/%.c,$(OUT)/objects/%.o,$(wildcard qemu/opencl/$1/*.c qemu/opencl/common/*.c))
 BUILT_INS := $(wildcard runtime/opencl/builtins/*.cl)
 
 icd: $(OUT)/libantler-opencl.so
 compiler: $(OUT)/compiler $(OUT)/builtins.bc
 
-$(OUT)/objects/icd/%.o: FLAGS += -fPIC -fvisibility=hidden -pthread
+$(OUT)/objects/icd/%.o $(OUT)/objects/common/%.o: FLAGS += -fPIC -fvisibility=hidden -pthread
 $(OUT)/objects/compiler/%.o: FLAGS += -isystem $(LLVM)/include
 $(OUT)/objects/%.o: qemu/opencl/%.c $(HEADERS)
 	@mkdir -p $(@D)

@@ -18,22 +18,6 @@ void fail(const char *format, ...) {
     _Exit(EXIT_FAILURE);
 }
 
-static void *checked(void *memory) {
-    if (!memory)
-        fail("the compiler has run out of memory");
-    return memory;
-}
-
-void *zeroed(size_t count, size_t size) {
-    return checked(calloc(count + 1, size));
-}
-
-void list_add(struct list *list, void *item) {
-    if (!(list->count & (list->count + 1)))
-        list->at = checked(realloc(list->at, 2 * (list->count + 1) * sizeof *list->at));
-    list->at[list->count++] = item;
-}
-
 const char *name_of(value_t value) {
     size_t length;
     return LLVMGetValueName2(value, &length);

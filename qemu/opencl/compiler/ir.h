@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/containers.h"
+
 typedef LLVMValueRef value_t;
 typedef LLVMBasicBlockRef block_t;
 typedef LLVMTypeRef type_t;
@@ -37,14 +39,6 @@ extern LLVMBuilderRef builder;
 static inline LLVMUseRef first_use(value_t value) {
     return value ? LLVMGetFirstUse(value) : NULL;
 }
-
-struct list {
-    void **at;
-    size_t count;
-};
-
-void list_add(struct list *list, void *item);
-void *zeroed(size_t count, size_t size);
 
 /* Puts the message in the build log, and ends. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

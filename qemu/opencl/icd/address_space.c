@@ -22,7 +22,7 @@ bool address_allocate(uint64_t size, uint64_t limit, uint64_t *address) {
     }
     if (start + size > limit)
         return false;
-    struct block *block = zeroed(sizeof *block);
+    struct block *block = zeroed(1, sizeof *block);
     *block = (struct block){start, start + size};
     list_insert(&blocks, index, block);
     *address = start + ANT_CL_RED_ZONE;

@@ -151,7 +151,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer, void(CL_CALLBACK *functio
         return CL_INVALID_MEM_OBJECT;
     if (!function)
         return CL_INVALID_VALUE;
-    struct destructor *destructor = zeroed(sizeof *destructor);
+    struct destructor *destructor = zeroed(1, sizeof *destructor);
     *destructor = (struct destructor){function, buffer, user_data};
     list_add(&buffer->destructors, destructor);
     return CL_SUCCESS;

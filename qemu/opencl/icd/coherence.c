@@ -59,7 +59,7 @@ static void remove_extent(cl_mem whole, size_t index) {
 }
 
 void coherence_begin(cl_mem whole, bool host_has_it) {
-    struct extent *extent = zeroed(sizeof *extent);
+    struct extent *extent = zeroed(1, sizeof *extent);
     extent->end = whole->size;
     set_copy(extent, HOST, host_has_it ? &present : NULL);
     list_add(&whole->extents, extent);
@@ -79,7 +79,7 @@ static size_t split(cl_mem whole, uint64_t at) {
     struct extent *first = index < whole->extents.count ? whole->extents.at[index] : NULL;
     if (!first || first->start == at)
         return index;
-    struct extent *second = zeroed(sizeof *second);
+    struct extent *second = zeroed(1, sizeof *second);
     second->end = first->end;
     second->start = first->end = at;
     for (size_t place = 0; place < PLACES; place++)
@@ -144,7 +144,7 @@ static void add_transfer(cl_event command, cl_mem whole, struct extent *extent, 
                          bool is_upload) {
     cl_command_type type = is_upload ? CL_COMMAND_WRITE_BUFFER : CL_COMMAND_READ_BUFFER;
     cl_event event = keep_private(event_new(command->context, type, CL_QUEUED));
-    struct transfer *transfer = event->data = zeroed(sizeof *transfer);
+    struct transfer *transfer = event->data = zeroed(1, sizeof *transfer);
     *transfer = (struct transfer){whole, extent->start, extent->end - extent->start};
     event->device = device;
     event->run = run_transfer;

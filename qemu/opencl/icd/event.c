@@ -119,7 +119,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status,
         return CL_INVALID_EVENT;
     if (!function || status < CL_COMPLETE || status > CL_SUBMITTED)
         return CL_INVALID_VALUE;
-    struct callback *callback = zeroed(sizeof *callback);
+    struct callback *callback = zeroed(1, sizeof *callback);
     *callback = (struct callback){function, user_data, .status = status};
     list_add(&event->callbacks, callback);
     event_set_status(event, event->status);

@@ -141,7 +141,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                             flags == CL_MAP_WRITE_INVALIDATE_REGION ? NEITHER : FROM_DEVICE);
     char *mapped = buffer->whole->host + access.in_buffer.start;
     if (!status) {
-        struct mapping *mapping = zeroed(sizeof *mapping);
+        struct mapping *mapping = zeroed(1, sizeof *mapping);
         *mapping = (struct mapping){access.in_buffer, flags != CL_MAP_READ};
         list_add(&buffer->mappings, mapping);
     }

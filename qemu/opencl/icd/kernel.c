@@ -15,7 +15,7 @@ static cl_kernel kernel_new(cl_program program, const struct signature *signatur
     cl_kernel kernel = object_new(KERNEL, sizeof *kernel, destroy);
     kernel->program = hold(program);
     kernel->signature = signature;
-    kernel->is_set = zeroed(signature->parameter_count);
+    kernel->is_set = zeroed(signature->parameter_count, sizeof *kernel->is_set);
     program->kernels++;
     return kernel;
 }

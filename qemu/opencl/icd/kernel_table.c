@@ -15,7 +15,7 @@ static uint64_t take_number(const char **at) {
 }
 
 static struct signature *take_signature(const char **at) {
-    struct signature *signature = zeroed(sizeof *signature);
+    struct signature *signature = zeroed(1, sizeof *signature);
     signature->name = take_text(at);
     signature->attributes = take_text(at);
     for (size_t i = 0; i < 3; i++)
@@ -24,7 +24,7 @@ static struct signature *take_signature(const char **at) {
     signature->private_size = take_number(at);
     signature->has_barriers = take_number(at);
     signature->parameter_count = (cl_uint)take_number(at);
-    signature->parameters = zeroed(signature->parameter_count * sizeof *signature->parameters);
+    signature->parameters = zeroed(signature->parameter_count, sizeof *signature->parameters);
     for (cl_uint i = 0; i < signature->parameter_count; i++) {
         struct parameter *parameter = &signature->parameters[i];
         parameter->space = take_number(at);

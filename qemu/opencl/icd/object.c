@@ -2,64 +2,8 @@
 
 #include <pthread.h>
 #include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void *checked(void *memory) {
-    if (!memory) {
-        fputs("antler: the host has run out of memory\n", stderr);
-        abort();
-    }
-    return memory;
-}
-
-void *zeroed(size_t size) {
-    return checked(calloc(1, size + 1));
-}
-
-void list_insert(struct list *list, size_t index, void *item) {
-    if (!(list->count & (list->count + 1)))
-        list->at = checked(realloc(list->at, 2 * (list->count + 1) * sizeof *list->at));
-    memmove(&list->at[index + 1], &list->at[index], (list->count++ - index) * sizeof *list->at);
-    list->at[index] = item;
-}
-
-void list_add(struct list *list, void *item) {
-    list_insert(list, list->count, item);
-}
-
-void list_remove(struct list *list, size_t index) {
-    memmove(&list->at[index], &list->at[index + 1], (--list->count - index) * sizeof *list->at);
-}
-
-bool list_has(const struct list *list, const void *item) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->at[i] == item)
-            return true;
-    return false;
-}
-
-void list_clear(struct list *list) {
-    free(list->at);
-    *list = (struct list){0};
-}
-
-void bytes_append(struct bytes *bytes, const void *more, size_t size) {
-    bytes->at = checked(realloc(bytes->at, bytes->size + size + 1));
-    if (size)
-        memcpy(bytes->at + bytes->size, more, size);
-    bytes->at[bytes->size += size] = 0;
-}
-
-void bytes_clear(struct bytes *bytes) {
-    free(bytes->at);
-    *bytes = (struct bytes){0};
-}
-
-const char *text_of(struct bytes bytes) {
-    return bytes.at ? bytes.at : "";
-}
 
 /* ---- The lock ---- */
 
@@ -102,7 +46,7 @@ static int compare(const void *a, const void *b) {
 }
 
 void *object_new(enum kind kind, size_t size, void (*destroy)(void *)) {
-    struct object *object = zeroed(size);
+    struct object *object = zeroed(1, size);
     *object = (struct object){&dispatch, kind, .references = 1, .destroy = destroy};
     checked(tsearch(object, &objects, compare));
     return object;

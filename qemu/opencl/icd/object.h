@@ -7,27 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* These end the process if the host has no memory even for such small things. */
-void *zeroed(size_t size);
-
-struct list {
-    void **at;
-    size_t count;
-};
-void list_insert(struct list *list, size_t index, void *item);
-void list_add(struct list *list, void *item);
-void list_remove(struct list *list, size_t index);
-bool list_has(const struct list *list, const void *item);
-void list_clear(struct list *list);
-
-/* A zero byte follows them. */
-struct bytes {
-    char *at;
-    size_t size;
-};
-void bytes_append(struct bytes *bytes, const void *more, size_t size);
-void bytes_clear(struct bytes *bytes);
-const char *text_of(struct bytes bytes);
+#include "common/containers.h"
 
 /* ---- The lock ---- */
 

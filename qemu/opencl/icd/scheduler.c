@@ -30,7 +30,7 @@ cl_event command_new(const struct enqueue *call, cl_command_type type, size_t da
     cl_event command = keep_private(event_new(queue->context, type, CL_QUEUED));
     command->queue = hold(queue);
     command->device = queue->device;
-    command->data = zeroed(data_size);
+    command->data = zeroed(1, data_size);
     for (cl_uint i = 0; i < call->wait_count; i++)
         event_add(&command->needs, call->waits[i]);
     if (queue->last)
