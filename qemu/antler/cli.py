@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from types import FrameType
 from typing import NoReturn
 
-from antler import streams
+from antler import paths, streams
 from antler.commands import COMMANDS, INTERNAL
 from antler.errors import REFUSED, Failure, cause, suggest
 from antler.host import ENDINGS
@@ -26,6 +26,9 @@ def _handle_endings(handler: "signal._HANDLER") -> None:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     name = "help" if not arguments or arguments[0] in ("-h", "--help") else arguments[0]
+    if name == "--version":
+        print(f"antler {paths.version()}")
+        return 0
     if name != "cc":  # which becomes GCC
         streams.prepare()
         if name not in (*COMMANDS, *INTERNAL):

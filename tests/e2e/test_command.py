@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tomllib
 
 import pytest
 
@@ -75,6 +76,12 @@ def test_make_passes_on_its_command_line_and_no_more(tmp_path):
 def test_help_and_list():
     assert "IO_HARTS" in make().stdout
     assert "width=64/2048/4096/8192/16384/24576" in make("list").stdout
+
+
+def test_version():
+    package = tomllib.loads((ROOT / "qemu/pyproject.toml").read_text())["project"]
+    said = subprocess.check_output(command("--version"), text=True)
+    assert said == f"antler {package['version']}\n"
 
 
 def test_runs_side_by_side_agree_to_the_byte():
