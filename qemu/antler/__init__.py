@@ -2,7 +2,7 @@
 
 The command is the public interface; these modules are not. Each line imports only from those above:
 
-errors, paths, host, tools, files, streams, groups    the host machine
+errors, paths, host, tools, files, streams, plurals   the host machine
 formats     users' files
 elf         an image's contents, symbols, source lines and backtraces
 config      options, boards and chips
@@ -16,5 +16,5 @@ opencl      the processes behind the OpenCL platform
 commands    one module a command
 cli         chooses the command, and turns a failure into a message and a status
 
-gdb_commands and gdb_variables run inside gdb, and of the rest import only groups.
+gdb_commands and gdb_variables run inside gdb, and of the rest import only plurals.
 """

@@ -6,7 +6,7 @@ from typing import Any
 import gdb
 
 from antler.gdb_variables import value_at
-from antler.groups import harts_that
+from antler.plurals import harts_that
 
 Value = Any  # gdb.Value
 WAITING = {"ant__wait", "ant__try_sleep", "ant__wait_slowly", "ant__spin_wait_in_line"}

@@ -11,6 +11,8 @@ import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+HERE = ":"  # this machine in a list of hosts, as GNU parallel writes it
+
 PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 

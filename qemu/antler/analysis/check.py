@@ -6,6 +6,7 @@ from typing import Any
 from antler.analysis.records import Reader, Row
 from antler.analysis.symbols import Symbols
 from antler.elf import backtrace
+from antler.plurals import counted
 
 Finding = dict[str, Any]
 
@@ -93,7 +94,7 @@ def _place(found: Finding) -> str:
     if block and kind in ("leak", "double_free"):
         return f" of a block of {size} bytes"
     where = f"offset {block['offset']} of a block of {block['size']}" if block else found["address"]
-    return f": {size} byte{'s' * (size > 1)} at {where}{f', in {variable}' if variable else ''}"
+    return f": {counted(size, 'byte')} at {where}{f', in {variable}' if variable else ''}"
 
 
 def as_text(found: Finding) -> str:

@@ -36,9 +36,7 @@ OF_THE_COMMAND = ("ARGS", "REGION", "REPORT", "FORMAT", "TIMEOUT", "BOARD", "DEV
 @dataclasses.dataclass(frozen=True)
 class OpenCLOptions:
     devices: int = table.option(1, values.whole(1, MAX_DEVICES), "how many chips")
-    hosts: str = table.option(
-        hosts.HERE, str, "[CHIPS/][USER@]HOST, with commas; : is this machine"
-    )
+    hosts: str = table.option(host.HERE, str, "[CHIPS/][USER@]HOST, with commas; : is this machine")
 
 
 def _read(arguments: Sequence[str]) -> table.Given:
@@ -138,7 +136,7 @@ def main(arguments: Sequence[str]) -> int:
         hint = f"; write ./{command[0]}" * os.access(command[0], os.X_OK)
         raise Failure(f"the host program {command[0]} is not there, or cannot be run{hint}")
     tools.compiler()
-    if session.HERE in settings.logins:
+    if host.HERE in settings.logins:
         tools.prepare_chip(chosen)
     remote.prepare(settings)
 

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from antler import files, paths
 from antler.errors import Failure
+from antler.host import HERE
 from antler.opencl import remote, session, tools
 from antler.opencl.device import Device
 from antler.opencl.results import Results
@@ -45,7 +46,7 @@ def _for_the_icd(device: int) -> None:
         with files.temporary_folder() as folder:
             return _serve(session.Settings(), folder)
     with session.joined(top, session.settings(), device) as (settings, folder):
-        (_serve if settings.logins[device] == session.HERE else remote.relay)(settings, folder)
+        (_serve if settings.logins[device] == HERE else remote.relay)(settings, folder)
 
 
 def main(arguments: Sequence[str]) -> NoReturn:

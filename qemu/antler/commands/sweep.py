@@ -13,6 +13,7 @@ from antler.config import options, table, values
 from antler.config.options import Options
 from antler.config.table import Given
 from antler.errors import Failure
+from antler.host import HERE
 from antler.sweep import hosts, losses, outputs, plan, pool, run, store, views, worker
 from antler.sweep.programs import Stage
 from antler.sweep.run import Run
@@ -32,7 +33,7 @@ def _existing(text: str) -> tuple[Path, ...]:
 @dataclasses.dataclass(frozen=True)
 class SweepOptions:
     out: Path = table.option(Path("results"), values.path, "the folder to write", fills=store.FILES)
-    hosts: str = table.option(hosts.HERE, str, "[JOBS/][USER@]HOST, with commas; : is this machine")
+    hosts: str = table.option(HERE, str, "[JOBS/][USER@]HOST, with commas; : is this machine")
     files: tuple[Path, ...] = table.option(
         (),
         _existing,

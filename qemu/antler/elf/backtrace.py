@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from antler.elf.lines import Frame
 from antler.elf.loaded import Image
 from antler.elf.unwind import Registers
-from antler.groups import harts_that
+from antler.plurals import harts_that
 
 OURS = re.compile(r"(runtime|hal|boot)/")
 WAITING = re.compile(r"hal/|runtime/kernel/(wait|scheduler|spinlock)|$")

@@ -22,6 +22,7 @@ from types import ModuleType
 
 from antler.errors import Failure
 from antler.files import replacing
+from antler.plurals import counted
 
 
 def note(file: Path, message: str) -> None:
@@ -56,7 +57,7 @@ def decode(kind: str, files: Sequence[Path], arrays_file: Path, **options: objec
     reader = import_module(f"antler.formats.{kind}")
     wanted = getattr(reader, "FILES", ["one"])
     if wanted is not ... and len(files) != len(wanted):
-        given = f"{len(files)} file{'s' * (len(files) > 1)}"
+        given = counted(len(files), "file")
         raise Failure(f"INPUT names {given}, and the app takes {', then '.join(wanted)}")
     options = {name: value for name, value in options.items() if value not in (None, ())}
     for name in sorted(options.keys() - getattr(reader, "OPTIONS", ())):

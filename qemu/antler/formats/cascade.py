@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from antler.formats.text import LineError, shown
+from antler.plurals import counted
 
 MAX_SIDE = 64
 MAX_STAGES = 250
@@ -65,7 +66,7 @@ class _Element:
         lines = enumerate(self.text.split("\n"), self.line)
         words = [_Word(number, word) for number, line in lines for word in line.split()]
         if len(words) != count:
-            cause = f"<{self.tag}> needs {count} value{'s' * (count > 1)}, and has {len(words)}"
+            cause = f"<{self.tag}> needs {counted(count, 'value')}, and has {len(words)}"
             raise LineError(words[0].line if words else self.line, cause + advice)
         return words
 

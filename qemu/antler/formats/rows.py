@@ -14,6 +14,7 @@ import numpy as np
 from antler.formats import cells
 from antler.formats.arrays import Array
 from antler.formats.text import Block, LineError, shown
+from antler.plurals import counted
 
 # Not #N/A or #DIV/0!, which a spreadsheet writes for a value.
 _COMMENT = re.compile(r"^ *(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```).*|[ \t]# .*", re.MULTILINE)
@@ -105,7 +106,7 @@ def _parse_cells(block: Block, layout: Layout) -> Array:
             continue
         if len(row) < layout.width or any(row[layout.width :]):
             count = cells.filled(row)
-            cause = f"it has {count} column{'s' * (count != 1)}, not {layout.width}"
+            cause = f"it has {counted(count, 'column')}, not {layout.width}"
             if text.count('"') % 2:
                 cause += "; a quote is not closed"
             elif cells.GROUPED.fullmatch(text.strip()):

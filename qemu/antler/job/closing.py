@@ -4,6 +4,7 @@ import dataclasses
 from typing import TYPE_CHECKING, Any
 
 from antler.config.options import Options
+from antler.plurals import counted
 
 if TYPE_CHECKING:  # only runs under the model load the analyses
     from antler.analysis.records import Reader
@@ -31,10 +32,6 @@ def parse(said: str) -> Summary | None:
     return Summary(int(cycles), int(instructions), unit, fields)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _remarks(options: Options, found: "Reader") -> list[str]:
     remarks = []
     program, windows = found.program, found.windows
@@ -53,13 +50,13 @@ def _remarks(options: Options, found: "Reader") -> list[str]:
     if program.harts_used == 1 and computing > 1:
         remarks.append(f"the program used only 1 of the {options.harts} harts")
     if options.region not in (None, "all") and windows:
-        spans = _counted(windows[0].spans, "span")
+        spans = counted(windows[0].spans, "span")
         remarks.append(f"REGION={options.region} took {windows[0].cycles} in {spans}")
     return remarks
 
 
 def line(summary: Summary, options: Options, found: "Reader | None", partial: bool = False) -> str:
-    counted = f", {summary.instructions} instructions" if summary.instructions else ""
-    first = f"antler: {summary.cycles} {summary.unit} on {_counted(options.harts, 'hart')}{counted}"
+    retired = f", {summary.instructions} instructions" if summary.instructions else ""
+    first = f"antler: {summary.cycles} {summary.unit} on {counted(options.harts, 'hart')}{retired}"
     stopped = ["partial: the run was stopped"] * partial
     return "; ".join([first, *stopped, *(_remarks(options, found) if found else ())])

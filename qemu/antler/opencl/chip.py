@@ -24,7 +24,7 @@ PRINTED = "printed"  # runtime/opencl/printf.c appends to it
 MAILBOX = struct.Struct("<4Q")  # global memory, cycles a second, cycles, and a refusal
 
 
-class Chip(Job):
+class ChipJob(Job):
     """The main thread calls `run_to_end`, and another one the rest."""
 
     def __init__(self, settings: Settings, work: Path, results: Results) -> None:
@@ -54,7 +54,6 @@ class Chip(Job):
             ram_is_zero=not self._has_run,
             modules=self.ram.modules,
             cwd=self.work,
-            timeout=None,
         )
         self.ram.reload()
         self.fault, self._has_run = "", True

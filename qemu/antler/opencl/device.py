@@ -21,9 +21,10 @@ from antler.opencl import memory_plan, protocol
 from antler.opencl.protocol import Kind, Message
 from antler.opencl.results import Results, launch_of
 from antler.opencl.session import Settings
+from antler.plurals import counted
 
 if TYPE_CHECKING:
-    from antler.opencl.chip import Chip
+    from antler.opencl.chip import ChipJob
 
 LAUNCH, COPY, FILL, NEW_CODE, QUIT = range(5)  # as in runtime/opencl/request.h
 NO_ROOM = "DRAM has no room for its private memory; use smaller work-groups, or more RAM"
@@ -37,7 +38,7 @@ def description(settings: Settings) -> bytes:
     options, chip = settings.options(), settings.loaded_chip()
     values, harts = chip.values, options.harts - options.io_harts
     megahertz = values["clock.mhz"]
-    name = f"Antler {chip.name[:64]}, {harts} hart{'s' * (harts > 1)}"
+    name = f"Antler {chip.name[:64]}, {counted(harts, 'hart')}"
     return protocol.DESCRIPTION.pack(
         *(harts, megahertz, memory_plan.sizes(options, chip)[1]),
         *(values["cache.size"], values["cache.line"], options.vector or 0),
@@ -51,7 +52,7 @@ class Device:
     def __init__(self, settings: Settings, work: Path, results: Results) -> None:
         self._settings, self._work, self._results = settings, work, results
         self._input, self._output = cast(io.BufferedReader, sys.stdin.buffer), sys.stdout.buffer
-        self._chip: Chip | None = None
+        self._chip: ChipJob | None = None
         self._boots: queue.SimpleQueue[bool] = queue.SimpleQueue()  # False ends the main thread
         self._has_ended, self._tell_of_end = os.pipe()
         self._is_running = False
@@ -72,7 +73,7 @@ class Device:
             if ending.code != INTERRUPTED:
                 raise
 
-    def _await_reply(self, chip: "Chip") -> bool:
+    def _await_reply(self, chip: "ChipJob") -> bool:
         """Returns False if the chip has trapped. Raises EOFError if the ICD goes meanwhile."""
         watched = select.poll()
         watched.register(self._input, select.POLLRDHUP)
@@ -87,10 +88,10 @@ class Device:
         self._is_running = False
         return False
 
-    def _running_chip(self) -> "Chip":
-        from antler.opencl.chip import Chip
+    def _running_chip(self) -> "ChipJob":
+        from antler.opencl.chip import ChipJob
 
-        chip = self._chip = self._chip or Chip(self._settings, self._work, self._results)
+        chip = self._chip = self._chip or ChipJob(self._settings, self._work, self._results)
         if not self._is_running:
             self._results.launches = []
             self._is_running = True

@@ -37,7 +37,7 @@ def _has_greeted(session: subprocess.Popen[bytes]) -> bool:
 
 def prepare(settings: Settings) -> None:
     """Has each other machine build what its devices need."""
-    logins = dict.fromkeys(login for login in settings.logins if login != hosts.HERE)
+    logins = dict.fromkeys(login for login in settings.logins if login != host.HERE)
     with contextlib.ExitStack() as stack:
         sessions = {}
         for login in logins:

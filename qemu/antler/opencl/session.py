@@ -19,9 +19,9 @@ from antler import paths
 from antler.config import table
 from antler.config.chip import Chip, load
 from antler.config.options import Options
+from antler.host import HERE
 
 FOLDER_VARIABLE, DEVICES_VARIABLE = "ANTLER_OPENCL_SESSION", "ANTLER_OPENCL_DEVICES"
-HERE = ":"
 RESULTS = ("results.json", "timeline.jsonl")  # that a device leaves
 SETTINGS, PROCESS = "settings.json", "process"
 

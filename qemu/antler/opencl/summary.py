@@ -9,6 +9,7 @@ from typing import Any
 from antler.config.options import Options
 from antler.errors import Failure, suggest
 from antler.opencl.session import RESULTS, result_folders
+from antler.plurals import counted
 
 Results = dict[str, Any]  # as opencl/results.py saves them
 
@@ -26,9 +27,8 @@ def _closing_lines(results: list[Results], options: Options, devices: int) -> It
             totals[name, each["device"]] = before[0] + launches, before[1] + cycles
     unit = "ticks of the host's clock" if options.timing == "native" else "cycles"
     for (name, device), (launches, cycles) in totals.items():
-        where = f"{options.harts} hart{'s' * (options.harts > 1)}"
-        where += f" of device {device}" * (devices > 1)
-        count = f"{launches} launch{'es' * (launches > 1)}"
+        where = counted(options.harts, "hart") + f" of device {device}" * (devices > 1)
+        count = counted(launches, "launch", "es")
         yield f"antler: {name}: {cycles} {unit} on {where}, in {count}"
 
 

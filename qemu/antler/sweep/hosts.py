@@ -11,11 +11,11 @@ from pathlib import Path
 
 from antler import tools
 from antler.errors import Failure
+from antler.host import HERE
 from antler.paths import ROOT
 from antler.sweep import worker
 from antler.sweep.run import Run
 
-HERE = ":"  # as GNU parallel writes it
 SSH = ["ssh", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=30"]
 BIN = ROOT / "qemu" / "bin"
 # For a host's shell: its own antler, or else the checkout at the same path as ours.

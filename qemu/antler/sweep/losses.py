@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from antler.plurals import counted
 from antler.sweep import views
 from antler.sweep.store import Record
 
@@ -48,7 +49,7 @@ def source_lines(entry: Record, files: Mapping[Path, bytes]) -> dict[str, str]:
 
 
 def _harts(count: int) -> str:
-    return f"{count} hart{'s' * (count != 1)}"
+    return counted(count, "hart")
 
 
 def _place(entry: Record, cause: str) -> str:

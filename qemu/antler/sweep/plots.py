@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
+from antler.plurals import counted
 from antler.sweep import views
 from antler.sweep.store import Record
 
@@ -155,7 +156,7 @@ def _draw_speedup(axes: Axes, lines: Series) -> None:
     else:
         axes.set_ylim(bottom=0)
     _mark(axes, "HARTS", {count: str(count) for count in counts})
-    axes.set_ylabel(f"speed-up over {base} hart{'s' * (base > 1)}")
+    axes.set_ylabel(f"speed-up over {counted(base, 'hart')}")
     axes.grid()
 
 

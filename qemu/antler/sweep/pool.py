@@ -21,7 +21,7 @@ from antler.sweep.run import Run
 def _command(machines: Sequence[Host], tickets: Path) -> list[str]:
     logins = ",".join(f"{each.jobs}/{each.login}" for each in machines)
     command = [tools.find("parallel"), "--plain", "--sshlogin", logins, "--jobs", "100%"]
-    if any(each.login != hosts.HERE for each in machines):
+    if any(each.login != host.HERE for each in machines):
         # The delay keeps within sshd's limit on logins under way. A worker fails only if it is cut
         # off, and its run then goes to another host.
         command += ["--ssh", shlex.join(hosts.SSH), "--sshdelay", "0.1"]

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from antler.plurals import counted
 from antler.sweep import plots, views
 from antler.sweep.store import Record
 
@@ -99,7 +100,7 @@ def _draw_dendrogram(labels: list[str], table: Matrix) -> Figure:
         link_color_func=lambda _: plots.COLOURS[0],
         ax=axes,
     )
-    axes.set_xlabel(f"mean distance in the first {kept} principal component{'s' * (kept > 1)}")
+    axes.set_xlabel(f"mean distance in the first {counted(kept, 'principal component')}")
     return figure
 
 

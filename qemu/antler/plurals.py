@@ -1,7 +1,11 @@
-"""Sentences about several harts. gdb's Python imports this too."""
+"""Words that depend on a number. gdb's Python imports this too."""
 
 import itertools
 import re
+
+
+def counted(number: int, noun: str, ending: str = "s") -> str:
+    return f"{number} {noun}{ending * (number != 1)}"
 
 
 def harts_that(harts: list[int], doing: str) -> str:
